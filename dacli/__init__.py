@@ -1,0 +1,3 @@
+"""Domain adaptation experiments from the command line."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""Scoring with target labels."""

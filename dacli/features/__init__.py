@@ -1,0 +1,1 @@
+"""Domains to features."""

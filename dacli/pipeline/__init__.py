@@ -1,0 +1,1 @@
+"""The stages: load artifacts, call the layers below, store artifacts."""
