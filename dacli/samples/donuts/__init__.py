@@ -1,0 +1,1 @@
+"""Rendered donuts: one geometry, shown in several styles."""

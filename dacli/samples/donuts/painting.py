@@ -1,0 +1,128 @@
+"""A scene as a shaded painting on canvas."""
+
+import math
+
+import numpy as np
+from PIL import Image
+
+from dacli.core.arrays import Array
+from dacli.samples.donuts.backdrop import paint_backdrop
+from dacli.samples.donuts.colour import mix, palette, pick
+from dacli.samples.donuts.marks import dabs
+from dacli.samples.donuts.noise import TURN, clouds, profile_at, ramp, smoothstep
+from dacli.samples.donuts.scene import Scene
+from dacli.samples.donuts.torus import HEIGHT, WIDTH, Curves, Surface
+
+_CRUSTS = palette("dd9a45 d58a3a e3a957 cf8540 e0a04e")
+_PALE_DOUGH = palette("f8dfa4")[0]
+_ICINGS = palette("f78fb3 f9a8c4 ee6f9c 6b3a22 55301f 7a4527 fbf1e0 8fd8cc b99be0 f9dc6b 86c5f0")
+_SPRINKLES = palette("ffffff ffd93d 3fb8f0 f0435a 5fd068 ff9838 a678e8")
+_DARK_DRIZZLE, _LIGHT_DRIZZLE = palette("5a2f1b fff6e6")
+_SHADE_TINT = palette("8c5e66")[0]
+_HIGHLIGHT = palette("fffdf5")[0]
+_LIGHT_ELEVATION = 0.85
+
+
+def paint(scene: Scene, rng: np.random.Generator) -> Image.Image:
+    """Paint the scene."""
+    picture = paint_backdrop(scene, rng)
+    surface = scene.torus.surface()
+    icing_colour = pick(rng, _ICINGS)
+    donut = _donut_colours(scene, surface, icing_colour, rng)
+    _lay(picture, surface.pixels, donut, surface.coverage)
+
+    if scene.drizzle:
+        on_dark = scene.icing is not None and icing_colour.mean() < 0.68
+        colour = _LIGHT_DRIZZLE if on_dark else _DARK_DRIZZLE
+        _pipe(picture, scene.drizzle, colour, radius=rng.uniform(1.1, 1.7))
+    if scene.sprinkles:
+        kinds = rng.permutation(_SPRINKLES)[: rng.choice([2, 4, 7, 7])]
+        colours = rng.choice(kinds, len(scene.sprinkles.visible))[:, :, 0].T
+        _pipe(picture, scene.sprinkles, colours, radius=rng.uniform(1.2, 1.7))
+    return _on_canvas(picture, rng)
+
+
+def _donut_colours(
+    scene: Scene, surface: Surface, icing_colour: Array, rng: np.random.Generator
+) -> Array:
+    around, across = surface.around, surface.across
+    strokes = _strokes_along_ring(surface, rng)
+    # Frying leaves a pale band where the dough floated.
+    band = np.exp(-(((across + 0.12 + 0.05 * strokes) / 0.27) ** 2))
+    colour = mix(pick(rng, _CRUSTS), _PALE_DOUGH, ramp(0.75 * band + 0.07 * strokes))
+    gloss: Array | float = 0.22
+    slope = across + 0.05 * strokes
+
+    if scene.icing:
+        from_outer = (across - profile_at(scene.icing.outer, around)) * scene.torus.tube_radius
+        from_inner = (profile_at(scene.icing.inner, around) - across) * scene.torus.tube_radius
+        inset = np.minimum(from_outer, from_inner)
+        iced = ramp(inset / 1.3 + 0.5)
+        colour = mix(colour * (1 - 0.3 * ramp(1 + inset / 3.5)), icing_colour, iced)
+        gloss = 0.12 + rng.uniform(0.4, 0.7) * iced
+        # The icing is thick, so its surface curls down at the edge.
+        slope += 0.7 * np.sign(from_inner - from_outer) * -iced * ramp(1 - inset / 3.5)
+
+    diffuse, shine = _lighting(scene, around + 0.03 * strokes, slope)
+    colour = colour * mix(_SHADE_TINT, np.float32(1.06) * _HIGHLIGHT, diffuse)
+    colour *= 1 + rng.uniform(0.01, 0.03) * strokes
+    return mix(colour, _HIGHLIGHT, gloss * shine)
+
+
+def _strokes_along_ring(surface: Surface, rng: np.random.Generator) -> Array:
+    """Return brush marks that follow the form, as a painter's do."""
+    rows, columns = 128, 256
+    marks = clouds(rng, (rows, columns), tall=3, wide=11)
+    row = ((surface.across / TURN + 0.25) * (rows - 1)).astype(np.intp)
+    # The seam lies at the back, where it is least seen.
+    column = ((surface.around / TURN + 0.75) * columns).astype(np.intp) % columns
+    return marks.take(row * columns + column)
+
+
+def _lighting(scene: Scene, around: Array, across: Array) -> tuple[Array, Array]:
+    """Return the diffuse light and the highlight, both in [0, 1], for normals at these angles."""
+    outward, upward = np.cos(across), np.sin(across)
+    view_up, view_level = scene.torus.camera.tilt
+    light_up, light_level = math.sin(_LIGHT_ELEVATION), math.cos(_LIGHT_ELEVATION)
+    to_light = outward * np.cos(around - scene.light_bearing) * light_level + upward * light_up
+    to_camera = upward * view_up - outward * np.sin(around) * view_level
+    light_to_camera = light_up * view_up - light_level * view_level * math.sin(scene.light_bearing)
+    halfway = (to_light + to_camera) / math.sqrt(2 + 2 * light_to_camera)
+    diffuse = smoothstep(0.3 + 0.66 * to_light) * (0.78 + 0.22 * ramp(2 * to_camera))
+    shine = 0.75 * smoothstep((halfway - 0.972) / 0.016) + 0.25 * smoothstep(
+        (halfway - 0.85) / 0.15
+    )
+    return diffuse, shine
+
+
+def _pipe(picture: Array, curves: Curves, colours: Array, radius: float) -> None:
+    """Paint raised lines with a shadow and a glint; `colours` has one column for each line."""
+    pixels, coverage, points = dabs(curves, radius)
+    opacity = np.zeros(HEIGHT * WIDTH, dtype=np.float32)
+    np.maximum.at(opacity, pixels, coverage)
+    line = np.zeros(HEIGHT * WIDTH, dtype=np.intp)
+    np.maximum.at(line, pixels, points // curves.visible.shape[1])
+    picture[:, WIDTH:] *= 1 - 0.3 * opacity[:-WIDTH]
+    covered = np.flatnonzero(opacity)
+    upper_edge = ramp(opacity[covered] - opacity[np.maximum(covered - WIDTH, 0)])
+    _lay(
+        picture,
+        covered,
+        mix(colours[:, line[covered]], _HIGHLIGHT, 0.25 * upper_edge),
+        opacity[covered],
+    )
+
+
+def _lay(picture: Array, pixels: Array, colours: Array, coverage: Array) -> None:
+    for channel, colour in zip(picture, colours, strict=True):
+        channel[pixels] = mix(channel.take(pixels), colour, coverage)
+
+
+def _on_canvas(picture: Array, rng: np.random.Generator) -> Image.Image:
+    """Let the weave of the canvas show through the paint."""
+    pitch = rng.uniform(1.5, 2.1)
+    weft, warp = (np.sin(pitch * np.arange(count, dtype=np.float32)) for count in (HEIGHT, WIDTH))
+    tooth = rng.random((HEIGHT, WIDTH), dtype=np.float32) - 0.5
+    weave = 1 + rng.uniform(0.008, 0.03) * (weft[:, None] * warp + 1.5 * tooth)
+    levels = (255 * ramp(picture.reshape(3, HEIGHT, WIDTH) * weave)).astype(np.uint8)
+    return Image.merge("RGB", [Image.fromarray(channel) for channel in levels])
