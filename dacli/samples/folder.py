@@ -76,6 +76,7 @@ class SampleFolder:
             self._remove(name)
         for name, content in files.items():
             self._write(name, content)
+        # A process that was killed could not remove its own.
         for leftover in self.path.glob(_PARTIAL.format("*")):
             leftover.unlink(missing_ok=True)
         self._write_record(settings, new)
@@ -97,8 +98,11 @@ class SampleFolder:
         file = self.path / name
         file.parent.mkdir(parents=True, exist_ok=True)
         partial = self.path / _PARTIAL.format(os.getpid())
-        partial.write_bytes(content)
-        partial.replace(file)
+        try:
+            partial.write_bytes(content)
+            partial.replace(file)
+        finally:
+            partial.unlink(missing_ok=True)
 
     def _write_record(self, settings: Settings | None, hashes: Hashes) -> None:
         record = {"settings": settings, "files": hashes}

@@ -24,4 +24,4 @@ def dabs(curves: Curves, radius: Array | float) -> tuple[Array, Array, Array]:
     inside = (columns >= 0) & (columns < WIDTH) & ((rows >= 0) & (rows < HEIGHT))
     touches = np.flatnonzero(inside & (coverage > 0))
     pixels = (rows * WIDTH + columns).take(touches).astype(np.intp)
-    return pixels, ramp(coverage.take(touches)), points.take(touches % max(points.size, 1))
+    return pixels, ramp(coverage.take(touches)), points.take(touches % points.size)

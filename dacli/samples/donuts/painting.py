@@ -30,6 +30,7 @@ def paint(scene: Scene, rng: np.random.Generator) -> Image.Image:
     icing_colour = pick(rng, _ICINGS)
     donut = _donut_colours(scene, surface, icing_colour, rng)
     _lay(picture, surface.pixels, donut, surface.coverage)
+    _soften(picture, surface.overlap)
 
     if scene.drizzle:
         on_dark = scene.icing is not None and icing_colour.mean() < 0.68
@@ -61,7 +62,7 @@ def _donut_colours(
         colour = mix(colour * (1 - 0.3 * ramp(1 + inset / 3.5)), icing_colour, iced)
         gloss = 0.12 + rng.uniform(0.4, 0.7) * iced
         # The icing is thick, so its surface curls down at the edge.
-        slope += 0.7 * np.sign(from_inner - from_outer) * -iced * ramp(1 - inset / 3.5)
+        slope += 0.7 * np.sign(from_outer - from_inner) * iced * ramp(1 - inset / 3.5)
 
     diffuse, shine = _lighting(scene, around + 0.03 * strokes, slope)
     colour = colour * mix(_SHADE_TINT, np.float32(1.06) * _HIGHLIGHT, diffuse)
@@ -116,6 +117,12 @@ def _pipe(picture: Array, curves: Curves, colours: Array, radius: float) -> None
 def _lay(picture: Array, pixels: Array, colours: Array, coverage: Array) -> None:
     for channel, colour in zip(picture, colours, strict=True):
         channel[pixels] = mix(channel.take(pixels), colour, coverage)
+
+
+def _soften(picture: Array, pixels: Array) -> None:
+    """Blend pixels with their neighbours, against the stair steps of an edge."""
+    neighbours = pixels + np.array([[0], [0], [-1], [1], [-WIDTH], [WIDTH]])
+    picture[:, pixels] = picture.take(neighbours, axis=1, mode="clip").mean(axis=1)
 
 
 def _on_canvas(picture: Array, rng: np.random.Generator) -> Image.Image:

@@ -1,11 +1,11 @@
 """What a picture shows, whatever its style: a donut, its toppings and its setting."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.samples.donuts.noise import RING_ANGLES, TURN, profile_at, wavy_profile
+from dacli.samples.donuts.noise import RING_ANGLES, TURN, profile_at, tremor, wavy_profile
 from dacli.samples.donuts.torus import HEIGHT, WIDTH, Camera, Curves, Torus
 
 
@@ -41,7 +41,7 @@ def random_scene(rng: np.random.Generator, elevation: float) -> Scene:
     return Scene(
         torus=torus,
         icing=icing,
-        sprinkles=_sprinkles(rng, torus, icing) if icing and topping < 0.65 else None,
+        sprinkles=_sprinkles(rng, torus, icing) if icing and topping < 0.62 else None,
         drizzle=_drizzle(rng, torus) if topping > 0.78 else None,
         light_bearing=-np.pi / 2 + float(rng.choice([-1, 1])) * rng.uniform(0.7, 1.7),
         plate_radius=radius * rng.uniform(1.2, 1.5) if rng.random() < 0.25 else None,
@@ -69,23 +69,27 @@ def _random_torus(rng: np.random.Generator, elevation: float) -> Torus:
 def _random_icing(rng: np.random.Generator) -> Icing:
     count = rng.integers(7, 14)
     places = (np.arange(count) + rng.uniform(-0.3, 0.3, count) + rng.random()) * TURN / count
-    widths = rng.uniform(0.5, 1.2, count) / count * 1.5
-    lengths = rng.uniform(0.25, 0.75) * rng.uniform(0.35, 1, count)
-    gaps = np.abs((RING_ANGLES[:, None] - places + np.pi) % TURN - np.pi) / widths
-    drips = (lengths * np.exp(-(np.minimum(gaps, 3) ** 2.6))).sum(axis=1).astype(np.float32)
+    widths = rng.uniform(0.9, 1.9, count) / count
+    lengths = rng.uniform(0.35, 0.85) * rng.uniform(0.4, 1, count)
+    gaps = 2 * np.sin((RING_ANGLES - places.astype(np.float32)[:, None]) / 2) / widths[:, None]
+    drips = (
+        (lengths[:, None] * np.exp(-(np.abs(gaps).clip(0, 3) ** 2.6)))
+        .sum(axis=0)
+        .astype(np.float32)
+    )
     return Icing(
-        outer=rng.uniform(0.5, 0.8) + 0.05 * wavy_profile(rng, 2, 6) - drips,
-        inner=rng.uniform(2.3, 2.65) + 0.08 * wavy_profile(rng, 4, 8),
+        outer=rng.uniform(0.66, 0.92) + 0.04 * wavy_profile(rng, 2, 6) - drips,
+        inner=rng.uniform(2.4, 2.75) + 0.05 * wavy_profile(rng, 4, 8),
     )
 
 
 def _sprinkles(rng: np.random.Generator, torus: Torus, icing: Icing) -> Curves:
     count = int(rng.integers(24, 75))
-    # Golden-ratio steps spread them more evenly than independent draws, which clump.
     order = np.arange(count)[:, None]
     around = (order + rng.random((count, 1))) * TURN / count
+    # Golden-ratio steps spread them more evenly than independent draws, which clump.
     share = (order * 0.618 + rng.uniform(0, 0.25, (count, 1))) % 1
-    outer, inner = profile_at(icing.outer, around) + 0.2, profile_at(icing.inner, around) - 0.25
+    outer, inner = profile_at(icing.outer, around) + 0.2, profile_at(icing.inner, around) - 0.4
     across = outer + (inner - outer) * share**1.2
     length = rng.uniform(4, 7.5) if rng.random() < 0.8 else 1.0
     along = np.linspace(-0.5, 0.5, 8) * length
@@ -98,10 +102,16 @@ def _sprinkles(rng: np.random.Generator, torus: Torus, icing: Icing) -> Curves:
 
 
 def _drizzle(rng: np.random.Generator, torus: Torus) -> Curves:
-    swings = int(rng.integers(8, 14))
-    turn = np.linspace(0, TURN, 110 * swings)[None]
-    phase = swings * turn + 0.6 * profile_at(wavy_profile(rng, 2, 6), turn)
-    swing = (0.68 + 0.07 * profile_at(wavy_profile(rng, 3, 9), turn)) * np.sin(phase)
-    return torus.on_surface(
-        turn + rng.uniform(0, TURN) + rng.uniform(-0.2, 0.2) * swing, 1.45 + swing
-    )
+    """Return one thread, swung to and fro above the donut, where it lands on top."""
+    swings = int(rng.integers(7, 12))
+    shape = (1, 220 * swings)
+    radius = torus.ring_radius + torus.tube_radius
+    travel = np.linspace(-0.92, 0.92, shape[1])
+    phase = np.pi * swings / 2 * travel + rng.uniform(0, TURN)
+    reach = np.sqrt(1 - travel**2) * (1 + 0.08 * tremor(rng, shape, period=200))
+    x = radius * (travel + 0.02 * tremor(rng, shape, period=70))
+    y = radius * reach * np.sin(phase)
+    around = np.arctan2(y, x) + rng.uniform(0, TURN)
+    outward = (np.hypot(x, y) - profile_at(torus.ring, around)) / torus.tube_radius
+    thread = torus.on_surface(around, np.arccos(outward.clip(-1, 1)))
+    return replace(thread, visible=thread.visible & (np.abs(outward) < 0.93))

@@ -61,8 +61,8 @@ class Sheet:
         taper = np.linspace(1, 0.6, points)
         self._stamp(curves, radius * taper, strength * self._rng.uniform(0.65, 1, (strokes, 1)))
 
-    def capsules(self, curves: Curves, radius: float) -> None:
-        """Draw the outline of short, thick strokes."""
+    def outlined(self, curves: Curves, radius: float) -> None:
+        """Draw the outline of thick strokes, covering what lies under them."""
         self._stamp(curves, radius, np.ones(1))
         pixels, coverage, _ = dabs(curves, radius - 0.9)
         np.maximum.at(self._white, pixels, coverage)
@@ -94,10 +94,14 @@ def sketch(scene: Scene, rng: np.random.Generator) -> Image.Image:
         around = _loop(rng, 800)
         edges = [profile_at(edge, around) for edge in (scene.icing.outer, scene.icing.inner)]
         sheet.line(torus.on_surface(np.vstack([around] * 2), np.vstack(edges)), weight=0.75)
+    else:
+        # Seen from low down, the far side of the hole has no outline; people draw one anyway.
+        around = _loop(rng, 400)
+        sheet.line(torus.on_surface(around, np.full_like(around, 2.5)), weight=0.6)
     if scene.drizzle:
-        sheet.line(scene.drizzle, weight=0.7)
+        sheet.outlined(scene.drizzle, radius=rng.uniform(1.8, 2.4))
     if scene.sprinkles and rng.random() < 0.45:
-        sheet.capsules(scene.sprinkles, radius=rng.uniform(1.7, 2.2))
+        sheet.outlined(scene.sprinkles, radius=rng.uniform(1.7, 2.2))
     elif scene.sprinkles:
         sheet.flicks(scene.sprinkles, radius=rng.uniform(0.9, 1.4), strength=1)
     if not scene.icing or rng.random() < 0.7:

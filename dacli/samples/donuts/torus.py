@@ -83,6 +83,8 @@ class Surface:
     coverage: Array
     around: Array
     across: Array
+    overlap: Array
+    """The pixels on either side of where the near part of the ring passes before the far part."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,10 @@ class Torus:
         outward = np.sqrt(x * x + y * y) - profile_at(self.ring, around)
         # Measured from the top, so that the jump of the angle lies on the hidden underside.
         across = np.pi / 2 - np.arctan2(outward, z)
-        return Surface(pixels, ramp(inset.take(pixels) + 0.5), around, across)
+        step = depth.take(pixels + WIDTH, mode="clip") - depth.take(pixels)
+        behind = pixels[step > 0.4 * self.tube_radius]
+        overlap = np.concatenate([behind, behind + WIDTH])
+        return Surface(pixels, ramp(inset.take(pixels) + 0.5), around, across, overlap)
 
     def on_surface(self, around: Array, across: Array) -> Curves:
         """Project lines that lie on the torus."""
@@ -158,7 +163,7 @@ class Torus:
 
     def _depth_and_inset(self) -> tuple[Array, Array]:
         """Return, per pixel, how near the surface is and how far inside the outline it lies."""
-        right, up, near, radius = self._balls(56)
+        right, up, near, radius = self._balls(48)
         reach = int(self.tube.max()) + 2
         window = np.arange(2 * reach + 1, dtype=np.float32)
         column, row = self.camera.to_pixels(right, up)
@@ -173,13 +178,17 @@ class Torus:
         chord -= (corner_up - up + step_up) ** 2
         insets = chord / (2 * radius)
         depths = np.where(insets > -0.5, near + np.sqrt(np.abs(chord)), -np.inf)
+        return _highest(depths, tops, lefts), _highest(insets, tops, lefts)
 
-        layers = np.full((2, HEIGHT, WIDTH), -np.inf, dtype=np.float32)
-        corners = zip(lefts.astype(int).tolist(), tops.astype(int).tolist(), strict=True)
-        for ball, (left, top) in zip(np.stack([depths, insets], axis=1), corners, strict=True):
-            rows = slice(max(top, 0), max(top + window.size, 0))
-            columns = slice(max(left, 0), max(left + window.size, 0))
-            seen = layers[:, rows, columns]
-            ball = ball[:, rows.start - top :, columns.start - left :]
-            np.maximum(seen, ball[:, : seen.shape[1], : seen.shape[2]], out=seen)
-        return layers[0], layers[1]
+
+def _highest(windows: Array, tops: Array, lefts: Array) -> Array:
+    """Lay square windows on the picture and return the highest value at each pixel."""
+    side = windows.shape[1]
+    # The margin takes the parts of windows, and whole ones, that lie outside the picture.
+    padded = np.full((HEIGHT + 2 * side, WIDTH + 2 * side), -np.inf, dtype=np.float32)
+    rows = (tops.clip(-side, HEIGHT) + side).astype(int).tolist()
+    columns = (lefts.clip(-side, WIDTH) + side).astype(int).tolist()
+    for window, row, column in zip(windows, rows, columns, strict=True):
+        under = padded[row : row + side, column : column + side]
+        np.maximum(under, window, out=under)
+    return padded[side:-side, side:-side].ravel()
