@@ -1,0 +1,105 @@
+"""Read the files of a survey, and check that their domains fit together."""
+
+from pathlib import Path
+
+from dacli.core.domain import Dataset, Domain
+from dacli.core.errors import InputError, unknown_name
+from dacli.ingest.description import Description
+from dacli.ingest.formats import ARRAY_SUFFIXES, suffix_of
+from dacli.ingest.inventory import Survey
+from dacli.ingest.layout import DataFile, PictureFolder
+from dacli.ingest.matrices import read_matrices
+from dacli.ingest.options import ReadOptions
+from dacli.ingest.relabel import relabel
+from dacli.ingest.svmlight import is_svmlight, read_svmlight
+from dacli.ingest.tables import read_tables
+from dacli.ingest.text import read_text
+
+_Found = dict[PictureFolder | DataFile, list[Domain]]
+
+
+def read_dataset(survey: Survey) -> Dataset:
+    """Return the domains in the order of the inputs."""
+    options, description = survey.options, survey.description
+    files = [part for part in survey.parts if isinstance(part, DataFile)]
+    folders = [part for part in survey.parts if isinstance(part, PictureFolder)]
+    found, columns, file_notes = _read_files(files, options)
+    notes = [*survey.notes, *file_notes]
+    # What can be checked before any picture is decoded is checked first.
+    places = [
+        (name, part.path)
+        for part in survey.parts
+        for name in ([domain.name for domain in found[part]] if part in found else [part.name])
+    ]
+    _check_names(places, description)
+    _check_shapes(found, folders)
+    has_pictures = bool(folders) or next(iter(found.values()))[0].samples.ndim > 2
+    if has_pictures:
+        from dacli.ingest.pictures import read_folders, resize_arrays, shared_picture_notes
+
+        found = {
+            part: [resize_arrays(domain, options.size) for domain in domains]
+            for part, domains in found.items()
+        }
+        for folder, domain in zip(folders, read_folders(folders, options), strict=True):
+            found[folder] = [domain]
+    domains = [domain for part in survey.parts for domain in found[part]]
+    if has_pictures:
+        notes += shared_picture_notes(domains)
+    declared = description or Description(Path(), (), None, ())
+    for pairs, origin in ((declared.labels, declared.path.name), (options.relabel, "--relabel")):
+        domains, unused = relabel(domains, pairs, origin)
+        notes += unused
+    return Dataset(tuple(domains), columns, declared.sources, declared.target, tuple(notes))
+
+
+def _read_files(
+    files: list[DataFile], options: ReadOptions
+) -> tuple[_Found, tuple[str, ...], list[str]]:
+    """Return each file's domains, the names of the columns, and notes."""
+    arrays = [file for file in files if suffix_of(file.path) in ARRAY_SUFFIXES]
+    texts = {file: read_text(file.path) for file in files if file not in arrays}
+    sparse = {file: text for file, text in texts.items() if is_svmlight(text)}
+    delimited = {file: text for file, text in texts.items() if file not in sparse}
+    found: _Found = dict(zip(arrays, read_matrices(arrays, options), strict=True))
+    domains = read_svmlight(list(sparse.values()), [file.name for file in sparse])
+    found |= {file: [domain] for file, domain in zip(sparse, domains, strict=True)}
+    if not delimited:
+        flags = {"--domain": options.domain, "--id": options.id}
+        for flag in (flag for flag, value in flags.items() if value is not None):
+            raise InputError(f"{flag} names a column, but no input is a CSV table; leave it out")
+        return found, (), []
+    tables = read_tables(list(delimited), list(delimited.values()), options, not found)
+    notes = list(tables.notes)
+    if found:
+        notes.append("Columns are matched by position, since not all files name theirs.")
+    return found | dict(zip(delimited, tables.domains, strict=True)), tables.columns, notes
+
+
+def _check_names(places: list[tuple[str, Path]], description: Description | None) -> None:
+    paths: dict[str, Path] = {}
+    for name, path in places:
+        if name in paths:
+            raise InputError(
+                f"{paths[name]} and {path} both give a domain called {name!r}; "
+                "leave one out, or name them apart with NAME=PATH"
+            )
+        paths[name] = path
+    if description is not None:
+        for role in (*description.sources, description.target):
+            if role is not None and role not in paths:
+                raise InputError(f"{description.path}: {unknown_name('domain', role, paths)}")
+
+
+def _check_shapes(found: _Found, folders: list[PictureFolder]) -> None:
+    places = {"pictures": folder.path for folder in folders[:1]}
+    for part, domains in found.items():
+        for samples in (domain.samples for domain in domains):
+            kind = f"{samples.shape[1]} features" if samples.ndim == 2 else "pictures"
+            places.setdefault(kind, part.path)
+    if len(places) > 1:
+        (kind, path), (other_kind, other_path) = list(places.items())[:2]
+        raise InputError(
+            f"{path} holds {kind} but {other_path} holds {other_kind}; "
+            "give all domains in one form, with the same features"
+        )

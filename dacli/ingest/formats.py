@@ -1,0 +1,85 @@
+"""Tell what a file holds from its name and its first bytes."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from dacli.core.errors import InputError
+
+ARRAY_SUFFIXES = {".mat", ".npy", ".npz"}
+TEXT_SUFFIXES = {".csv", ".tsv", ".tab", ".dat", ".data", ".svm", ".svmlight", ".libsvm"}
+
+# Formats that are not decoded are here too, so that they are reported rather than passed over.
+_PICTURE_NAME = re.compile(
+    r".*\.(jpe?g|jpe|jfif|png|bmp|tiff?|webp|gif|p[bgpn]m|hei[cf]|avif|jp2|jxl)", re.I | re.S
+)
+_PICTURE_START = re.compile(
+    rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|BM....\0\0\0\0|II[*+]\0|MM\0[*+]|RIFF....WEBP", re.S
+)
+_NOT_READ = {
+    suffix: advice
+    for suffixes, advice in {
+        ".xlsx .xlsm .xls .ods": "spreadsheets are not read; save the sheet as CSV",
+        ".parquet .pq .feather": "Parquet and Feather are not read; save the table as CSV",
+        ".zip .tar .tgz .7z .rar .bz2 .xz": "archives are not read; unpack it first",
+        ".h5 .hdf5": "HDF5 is not read; save X and y with numpy.savez",
+        ".pkl .pickle .joblib .pt .pth": "pickles can run code; save X and y with numpy.savez",
+        ".json .jsonl .arff": "this format is not read; save the table as CSV",
+    }.items()
+    for suffix in suffixes.split()
+}
+_DATA_SUFFIXES = ARRAY_SUFFIXES | TEXT_SUFFIXES | {".xlsx", ".xls", ".ods", ".parquet", ".zip"}
+
+
+def _ungzipped(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def suffix_of(path: Path) -> str:
+    """Return the extension in lower case: `.csv` for `a.CSV.gz`."""
+    return _ungzipped(path).suffix.lower()
+
+
+def stem_of(path: Path) -> str:
+    """Return the name without its extension: `a` for `a.csv.gz`."""
+    return _ungzipped(path).stem
+
+
+def has_data_name(path: Path) -> bool:
+    """Tell whether a file in a folder is meant as data, be it in a form that is refused."""
+    return suffix_of(path) in _DATA_SUFFIXES
+
+
+def has_picture_name(name: str) -> bool:
+    return _PICTURE_NAME.fullmatch(name) is not None
+
+
+def is_picture(path: Path) -> bool:
+    """Tell whether a file is named like a picture or begins like one."""
+    if has_picture_name(path.name):
+        return True
+    if not path.is_file():
+        return False
+    with reading(path), path.open("rb") as file:
+        return _PICTURE_START.match(file.read(12)) is not None
+
+
+def refuse_unsupported(path: Path) -> None:
+    """Raise for a file that cannot be a domain, saying what to give instead."""
+    if advice := _NOT_READ.get(suffix_of(path)):
+        raise InputError(f"{path}: {advice}")
+    if not path.is_file():
+        raise InputError(f"{path}: not a regular file; save the data to a file and give that")
+    if is_picture(path):
+        raise InputError(f"{path}: one picture is no domain; give the folder that holds it")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn the system's refusal to read `path` into a message."""
+    try:
+        yield
+    except OSError as error:
+        cause = (error.strerror or str(error)).lower()
+        raise InputError(f"{path}: {cause}; check the path and its permissions") from error

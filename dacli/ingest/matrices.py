@@ -1,0 +1,224 @@
+"""Domains from array files: which array holds the samples, which the labels, and which way up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.core.domain import Domain
+from dacli.core.errors import InputError, listing
+from dacli.core.labels import UNLABELLED
+from dacli.core.memory import require_memory
+from dacli.ingest.array_files import load_arrays
+from dacli.ingest.formats import suffix_of
+from dacli.ingest.layout import DataFile
+from dacli.ingest.options import ReadOptions
+
+_SAMPLE_KEYS = ("x", "fts", "fea", "feas", "features", "data", "images")
+_LABEL_KEYS = ("y", "labels", "gnd", "label", "target")
+_ROLE_KEYS = {
+    "source": (("x_src", "xs", "x_source"), ("y_src", "ys", "y_source")),
+    "target": (("x_tar", "xt", "x_target"), ("y_tar", "yt", "y_target")),
+}
+
+
+@dataclass(frozen=True)
+class _Stored:
+    """One domain's arrays as they were saved."""
+
+    name: str
+    path: Path
+    key: str
+    samples: Array
+    labels: Array | None
+    notes: tuple[str, ...]
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"{self.path}, {self.key} ({_shape(self.samples)}): {problem}")
+
+
+def read_matrices(files: Sequence[DataFile], options: ReadOptions) -> list[list[Domain]]:
+    """Return each file's domains. Pictures keep their size and colours."""
+    found = [_find_domains(file, options) for file in files]
+    labelled_widths = {
+        stored.samples.shape[1 - axes[0]]
+        for domains in found
+        for stored in domains
+        if stored.labels is not None and len(axes := _sample_axes(stored, set())) == 1
+    }
+    return [
+        [_domain(stored, labelled_widths, options.samples_in) for stored in domains]
+        for domains in found
+    ]
+
+
+def _find_domains(file: DataFile, options: ReadOptions) -> list[_Stored]:
+    arrays = load_arrays(file.path)
+    keys = {
+        role: (samples, _key(file, arrays, label_keys))
+        for role, (sample_keys, label_keys) in _ROLE_KEYS.items()
+        if (samples := _key(file, arrays, sample_keys))
+    }
+    if len(keys) == 2 and file.one_domain:
+        raise InputError(
+            f"{file.path}: holds two domains, source and target; give it as a plain path"
+        )
+    if len(keys) < 2:
+        keys = {file.name: next(iter(keys.values()), None) or _only_pair(file, arrays, options)}
+    unused = [key for key in arrays if all(key not in pair for pair in keys.values())]
+    notes = (f"Arrays not used: {listing(unused)}.",) if unused else ()
+    return [
+        _Stored(name, file.path, x, arrays[x], arrays[y] if y else None, notes)
+        for name, (x, y) in keys.items()
+    ]
+
+
+def _key(file: DataFile, arrays: dict[str, Array], names: Sequence[str]) -> str | None:
+    matches = [key for key in arrays if key.lower() in names]
+    if len(matches) > 1:
+        raise InputError(f"{file.path}: holds both {matches[0]} and {matches[1]}; keep one")
+    return matches[0] if matches else None
+
+
+def _only_pair(
+    file: DataFile, arrays: dict[str, Array], options: ReadOptions
+) -> tuple[str, str | None]:
+    held = listing(f"{key} ({_shape(array)})" for key, array in arrays.items()) or "no array"
+    labels = options.label if options.label in arrays else _key(file, arrays, _LABEL_KEYS)
+    matrices = [key for key in arrays if key != labels and np.squeeze(arrays[key]).ndim > 1]
+    samples = _key(file, arrays, _SAMPLE_KEYS) or (matrices[0] if len(matrices) == 1 else None)
+    if samples is None:
+        raise InputError(
+            f"{file.path}: cannot tell which array holds the samples among {held}; "
+            "save them as X and the labels as y"
+        )
+    shape = arrays[samples].shape
+    vectors = [
+        key
+        for key, array in arrays.items()
+        if key != samples
+        and np.squeeze(array).ndim == 1
+        and array.size in (shape if len(shape) == 2 else shape[:1])
+    ]
+    if labels is None and len(vectors) > 1:
+        raise InputError(
+            f"{file.path}: {listing(vectors)} could each be the labels; choose with --label NAME"
+        )
+    return samples, labels or next(iter(vectors), None)
+
+
+def _sample_axes(stored: _Stored, widths: set[int]) -> list[int]:
+    """Return the axes of a matrix along which the samples could lie."""
+    shape = stored.samples.shape
+    if len(shape) != 2:
+        return []
+    if stored.labels is None:
+        return [axis for axis in (0, 1) if shape[1 - axis] in widths] or [0]
+    counts = (stored.labels.size,) if _is_vector(stored.labels) else stored.labels.shape
+    return [axis for axis in (0, 1) if shape[axis] in counts]
+
+
+def _domain(stored: _Stored, widths: set[int], samples_in: str | None) -> Domain:
+    samples, notes = stored.samples, stored.notes
+    if samples.dtype.kind not in "biuf":
+        raise stored.error(f"holds {samples.dtype.name} values; save a matrix of real numbers")
+    if samples.size == 0:
+        raise stored.error("holds no samples; fill it or leave the file out")
+    if samples.ndim == 2:
+        if _lies_in_columns(stored, widths, samples_in):
+            samples = samples.T
+            notes += (f"The samples are the columns of {stored.key}.",)
+        samples = _as_float(stored, samples)
+    elif samples.ndim == 4 and samples.shape[3] == 1:
+        samples = samples[..., 0]
+    elif samples.ndim != 3 and samples.shape[3:] != (3,):
+        raise stored.error("save shape (n, features), (n, height, width) or (n, height, width, 3)")
+    _check_finite(stored, samples)
+    labels = _label_texts(stored, len(samples))
+    return Domain(stored.name, samples, row_numbers(len(samples)), labels, notes)
+
+
+def _lies_in_columns(stored: _Stored, widths: set[int], samples_in: str | None) -> bool:
+    if samples_in is not None:
+        return samples_in == "columns"
+    axes = _sample_axes(stored, widths)
+    # NumPy users keep samples in rows; MATLAB users do both.
+    if len(axes) == 2 and suffix_of(stored.path) == ".mat":
+        raise stored.error(
+            "the samples could be its rows or its columns; add --samples-in rows or columns"
+        )
+    return axes == [1]
+
+
+def _as_float(stored: _Stored, samples: Array) -> Array:
+    # Whole numbers go to float64 even when small, since MATLAB packs its doubles that way.
+    dtype = np.float32 if samples.dtype.kind == "f" and samples.itemsize <= 4 else np.float64
+    if samples.dtype != dtype or not samples.flags.c_contiguous:
+        require_memory(samples.size * dtype().itemsize, str(stored.path), "save fewer samples")
+    return np.ascontiguousarray(samples, dtype=dtype)
+
+
+def _check_finite(stored: _Stored, samples: Array) -> None:
+    if samples.dtype.kind != "f":
+        return
+    # In a table NaN is a missing value; a picture has no such thing.
+    bad = np.isinf(samples) if samples.ndim == 2 else ~np.isfinite(samples)
+    if bad.any():
+        place = np.unravel_index(bad.argmax(), bad.shape)
+        column = f", feature {place[1] + 1}" if samples.ndim == 2 else ""
+        raise stored.error(
+            f"sample {place[0] + 1}{column} holds {samples[place]}; replace it with a number"
+        )
+
+
+def _label_texts(stored: _Stored, count: int) -> Array:
+    labels = stored.labels
+    if labels is None:
+        return np.full(count, UNLABELLED)
+    if not _is_vector(labels) and labels.ndim == 2 and count in labels.shape:
+        return _from_one_hot(stored, labels if len(labels) == count else labels.T)
+    if labels.size != count or not _is_vector(labels):
+        raise stored.error(f"does not fit labels of shape {_shape(labels)}; save one per sample")
+    if labels.dtype.kind not in "biufSUO":
+        raise stored.error(f"its labels are {labels.dtype.name}; save them as numbers or text")
+    if labels.dtype == object:
+        return np.array([_cell_text(stored, cell) for cell in labels.ravel()])
+    values, positions = np.unique(labels.ravel(), return_inverse=True)
+    return np.array([_text(value) for value in values])[positions]
+
+
+def _from_one_hot(stored: _Stored, rows: Array) -> Array:
+    if rows.dtype.kind not in "biuf" or not np.isin(rows, (0, 1)).all() or rows.sum(1).max() > 1:
+        raise stored.error("its label matrix is not one-hot; save one label per sample")
+    # Classes are counted the way the language that saved them counts.
+    first = 1 if suffix_of(stored.path) == ".mat" else 0
+    return np.where(rows.any(1), np.array(list(map(str, rows.argmax(1) + first))), UNLABELLED)
+
+
+def _cell_text(stored: _Stored, cell: Array) -> str:
+    if np.size(cell) > 1:
+        raise stored.error("a cell of its labels holds several values; save one per sample")
+    return _text(np.ravel(cell)[0]) if np.size(cell) else UNLABELLED
+
+
+def _text(value: object) -> str:
+    if isinstance(value, np.floating):
+        return UNLABELLED if np.isnan(value) else np.format_float_positional(value, trim="-")
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace").strip()
+    return str(value).strip()
+
+
+def row_numbers(count: int) -> Array:
+    """Return the ids of samples that have no others: 1, 2, ... as text."""
+    return np.arange(1, count + 1).astype(f"U{len(str(count))}")
+
+
+def _is_vector(array: Array) -> bool:
+    return np.squeeze(array).ndim <= 1
+
+
+def _shape(array: Array) -> str:
+    return " x ".join(map(str, array.shape)) or "one value"

@@ -1,0 +1,91 @@
+"""svmlight files: a label, then `index:value` for each feature that is not zero."""
+
+import math
+import re
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.core.domain import Domain
+from dacli.core.errors import InputError
+from dacli.core.labels import UNLABELLED
+from dacli.core.memory import require_memory
+from dacli.ingest.matrices import row_numbers
+from dacli.ingest.text import Text
+
+_LINE = re.compile(r"\s*([^\s:]+\s+)?(qid:\S+\s+)?[0-9]+:[^\s:,;]+(\s+[0-9]+:\S|\s*$)")
+
+
+@dataclass(frozen=True)
+class _Entries:
+    labels: list[str]
+    counts: list[int]
+    """How many entries each row has."""
+    indices: Array
+    values: Array
+    notes: tuple[str, ...]
+
+
+def is_svmlight(text: Text) -> bool:
+    rows = (line.partition("#")[0] for line in islice(text.lines(), 100))
+    # A row of zeros is a label alone, which shows nothing.
+    telling = next((row for row in rows if len(row.split()) > 1 or ":" in row), "")
+    return _LINE.match(telling) is not None
+
+
+def read_svmlight(texts: Sequence[Text], names: Sequence[str]) -> list[Domain]:
+    """Return one domain per file, all as wide as the highest index in any of them."""
+    files = [_parse(text) for text in texts]
+    first = min((int(file.indices.min(initial=1)) for file in files), default=1)
+    width = max((int(file.indices.max(initial=1)) for file in files), default=1) + 1 - first
+    domains = []
+    for text, name, file in zip(texts, names, files, strict=True):
+        count = len(file.labels)
+        purpose = f"{text.path} as a dense matrix of {count:,} x {width:,}"
+        require_memory(8 * count * width, purpose, "keep fewer features")
+        samples = np.zeros((count, width))
+        samples[np.repeat(np.arange(count), file.counts), file.indices - first] = file.values
+        domains.append(Domain(name, samples, row_numbers(count), np.array(file.labels), file.notes))
+    return domains
+
+
+def _parse(text: Text) -> _Entries:
+    labels, counts, indices, values = [], [], array("q"), array("d")
+    notes = dict.fromkeys(text.notes)
+    for number, line in enumerate(text.lines(), 1):
+        fields = line.partition("#")[0].split()
+        if not fields:
+            continue
+        label, extra, _ = (UNLABELLED if ":" in fields[0] else fields.pop(0)).partition(";")
+        if extra:
+            notes["What follows ';' in the label field is not used."] = None
+        if fields and fields[0].startswith("qid:"):
+            notes["The qid field is not used."] = None
+            del fields[0]
+        row = _row(fields, f"{text.path}, line {number}")
+        labels.append(label)
+        counts.append(len(row))
+        indices.extend(row)
+        values.extend(row.values())
+    return _Entries(labels, counts, np.asarray(indices), np.asarray(values), tuple(notes))
+
+
+def _row(fields: list[str], place: str) -> dict[int, float]:
+    row: dict[int, float] = {}
+    for field in fields:
+        index_text, _, value_text = field.partition(":")
+        try:
+            index, value = int(index_text), float(value_text)
+        except ValueError:
+            raise InputError(f"{place}: {field!r} is not INDEX:NUMBER; correct it") from None
+        if index in row or not 0 <= index < 2**63 or math.isinf(value):
+            raise InputError(
+                f"{place}: {field!r} has an infinite value, or an index that is repeated or "
+                "out of range; correct it"
+            )
+        row[index] = value
+    return row

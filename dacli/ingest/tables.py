@@ -1,0 +1,101 @@
+"""Domains from delimited text: one per file, or one per value of the `--domain` column."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.core.domain import Domain
+from dacli.core.errors import InputError, listing
+from dacli.core.labels import UNLABELLED, class_names, encode
+from dacli.ingest.columns import build_features
+from dacli.ingest.layout import DataFile
+from dacli.ingest.matrices import row_numbers
+from dacli.ingest.options import ReadOptions
+from dacli.ingest.sheet import open_sheet
+from dacli.ingest.table import Roles, Table, parse_tables
+from dacli.ingest.text import Text
+
+
+@dataclass(frozen=True)
+class Tables:
+    domains: list[list[Domain]]
+    """The domains of each file."""
+    columns: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def read_tables(
+    files: Sequence[DataFile], texts: Sequence[Text], options: ReadOptions, needs_label: bool
+) -> Tables:
+    sheets = [open_sheet(text, options.label) for text in texts]
+    tables, roles = parse_tables(sheets, options, needs_label)
+    features = build_features(tables, roles)
+    notes = features.notes
+    if options.label is None and roles.label is not None:
+        notes = (f"The labels are the column {roles.label!r}; --label chooses another.", *notes)
+    domains = [
+        _split(file, table, samples, roles)
+        for file, table, samples in zip(files, tables, features.samples, strict=True)
+    ]
+    return Tables(domains, features.names, notes)
+
+
+def _split(file: DataFile, table: Table, samples: Array, roles: Roles) -> list[Domain]:
+    notes = table.sheet.notes
+    if table.decimal == ",":
+        notes += ("Numbers are read with a decimal comma.",)
+    if roles.label in table.names:
+        labels = _texts(table, roles.label)
+    else:
+        labels = np.full(len(samples), UNLABELLED)
+        notes += (f"The label column {roles.label or ''!r} is absent, so there are no labels.",)
+    ids = row_numbers(len(samples)) if roles.id is None else _filled_texts(table, roles.id)
+    domains = []
+    for name, rows in _groups(file, table, roles).items():
+        if roles.id is not None:
+            _check_unique(table, roles.id, ids, np.arange(len(ids))[rows])
+        domains.append(Domain(name, samples[rows], ids[rows], labels[rows], notes))
+    return domains
+
+
+def _groups(file: DataFile, table: Table, roles: Roles) -> dict[str, Array | slice]:
+    if roles.domain is None:
+        return {file.name: slice(None)}
+    values = _filled_texts(table, roles.domain)
+    names = class_names(set(values.tolist()))
+    if not file.one_domain:
+        codes = encode(values, names)
+        return {name: np.flatnonzero(codes == code) for code, name in enumerate(names)}
+    if len(names) > 1:
+        raise InputError(
+            f"{file.path}: holds several domains ({listing(names)}); give it as a plain path, "
+            "and --source and --target their names"
+        )
+    return {file.name: slice(None)}
+
+
+def _texts(table: Table, key: str) -> Array:
+    codes, distinct = table.frame[key].factorize()
+    texts = [text.strip() for text in distinct.tolist()]
+    for code, text in enumerate(texts):
+        if "\n" in text:
+            problem = "spans several lines; close its quotation mark"
+            raise table.cell_error(int((codes == code).argmax()), key, problem)
+    # pandas gives an empty cell the code -1, which picks the last text.
+    return np.array([*texts, ""])[codes]
+
+
+def _filled_texts(table: Table, key: str) -> Array:
+    texts = _texts(table, key)
+    if (is_empty := texts == "").any():
+        raise table.cell_error(int(is_empty.argmax()), key, "is empty; fill it in")
+    return texts
+
+
+def _check_unique(table: Table, key: str, ids: Array, rows: Array) -> None:
+    _, firsts = np.unique(ids[rows], return_index=True)
+    if len(firsts) < len(rows):
+        problem = "is also the id of an earlier row; make the ids unique or leave out --id"
+        raise table.cell_error(int(np.delete(rows, firsts)[0]), key, problem)
