@@ -15,6 +15,7 @@ _GROUNDS = palette(
     "8fcfc9 a9d3ee f4cf6e f3b7b4 b9a9dc a8cf9a f0a774 5d9fb5 e9d9b8 3f6d8e c8645a 6fae95 dfe7c0"
 )
 _PLATES = palette("f6f3ec e6f0f5 f7ecd9 d7e8e2")
+_CLOTH_WHITE = palette("fbf7ee")[0]
 _SHADOW_TINT = palette("70688f")[0]
 
 
@@ -28,6 +29,8 @@ def paint_backdrop(scene: Scene, rng: np.random.Generator) -> Array:
     wash = clouds(rng, (HEIGHT, WIDTH), 70, 90).ravel()
 
     picture = mix(table, other, ramp(0.12 + 0.1 * wash + 0.08 * strokes))
+    if rng.random() < 0.3:
+        picture = mix(picture, _CLOTH_WHITE, _cloth_pattern(rng, x + 0.7 * strokes, y))
     if scene.table_edge:
         beyond = ramp((y - scene.table_edge) * foreshortening + 0.8 * strokes)
         picture = mix(picture, other * 0.88, beyond)
@@ -53,6 +56,15 @@ def _brushwork(rng: np.random.Generator) -> Array:
         brush.line(line, tone, width)
     tone_map = np.asarray(layer.filter(ImageFilter.BoxBlur(1)), dtype=np.float32) / 80 - 1.6
     return (tone_map + 0.3 * clouds(rng, (HEIGHT, WIDTH), 2, 14)).ravel()
+
+
+def _cloth_pattern(rng: np.random.Generator, x: Array, y: Array) -> Array:
+    """Return the share of white in a striped or checked tablecloth."""
+    heading, pitch = rng.uniform(0, np.pi), 2 * np.pi / rng.uniform(34, 56)
+    cos, sin = pitch * math.cos(heading), pitch * math.sin(heading)
+    phases = [x * cos + y * sin, y * cos - x * sin][: rng.integers(1, 3)]
+    stripes = [ramp(0.5 + 2.5 * np.sin(phase)) for phase in phases]
+    return rng.uniform(0.45, 0.8) * np.mean(stripes, axis=0)
 
 
 def _with_plate(

@@ -88,7 +88,7 @@ DONUTS = SampleSet(
     summary="rendered sketches and paintings of donuts, in top and side views",
     default_size=160,
     least_size=4,
-    revision=2,
+    revision=3,
     count=_count,
     render=_render,
 )
