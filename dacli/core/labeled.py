@@ -1,0 +1,55 @@
+"""Training data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.core.rows import Rows
+
+
+@dataclass(frozen=True)
+class Labeled:
+    """Rows with their classes."""
+
+    rows: Rows
+    y: Array
+    """(n,) positions in `classes`."""
+    classes: tuple[str, ...]
+
+    @staticmethod
+    def pooled(parts: Sequence["Labeled"]) -> "Labeled":
+        rows = Rows.stack([part.rows for part in parts])
+        return Labeled(rows, np.concatenate([part.y for part in parts]), parts[0].classes)
+
+    def take(self, chosen: Array) -> "Labeled":
+        return Labeled(self.rows.take(chosen), self.y[chosen], self.classes)
+
+    def counts(self) -> Array:
+        """Return the number of samples of each class."""
+        return np.bincount(self.y, minlength=len(self.classes))
+
+    def one_hot(self) -> Array:
+        return np.equal.outer(self.y, np.arange(len(self.classes))).astype(float)
+
+    def rank_in_class(self) -> Array:
+        """Return, for each sample, how many of its class come before it."""
+        by_class = np.argsort(self.y, kind="stable")
+        counts = self.counts()
+        rank = np.empty_like(by_class)
+        rank[by_class] = np.arange(len(rank)) - np.repeat(counts.cumsum() - counts, counts)
+        return rank
+
+    def class_means(self, title: str | None = None) -> Array:
+        """Return the mean row of each class, (classes, width)."""
+
+        def class_sums(chunk: Array, span: slice) -> tuple[Array, Array]:
+            present = np.unique(self.y[span])
+            return present, np.equal.outer(present, self.y[span]).astype(chunk.dtype) @ chunk
+
+        total = np.zeros((len(self.classes), self.rows.width))
+        for present, sums in self.rows.stream(class_sums, title):
+            for code, row in zip(present, sums, strict=True):
+                total[code] += row
+        return total / self.counts()[:, None]
