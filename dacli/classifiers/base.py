@@ -1,0 +1,55 @@
+"""What every classifier is, and what it gives."""
+
+import warnings
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from dacli.core.arrays import Array
+from dacli.core.errors import Note
+from dacli.core.fitted import Fitted
+from dacli.core.labeled import Labeled
+from dacli.core.parallel import serial_blas
+from dacli.core.params import Configurable
+from dacli.core.progress import progress
+from dacli.core.rows import Rows
+
+
+class Model(Fitted, ABC):
+    """A trained classifier."""
+
+    @abstractmethod
+    def probabilities(self, rows: Rows) -> Array:
+        """Return (samples, classes); each row sums to one."""
+
+    def details(self, classes: tuple[str, ...]) -> dict[str, Any]:
+        """Return what is worth telling the user about this model."""
+        return {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Classifier(Configurable, ABC):
+    """The settings of a classifier."""
+
+    wants_scaling: ClassVar[bool] = True
+    """Whether a table is standardised for it when the user names no normalisation."""
+
+    @abstractmethod
+    def fit(self, data: Labeled, seed: int) -> Model:
+        """Train on data that holds two classes or more, and a sample of each."""
+
+    def train(self, estimator: Any, x: Array, y: Array) -> Any:
+        """Fit a scikit-learn estimator, putting its complaint about convergence in our words."""
+        from sklearn.exceptions import ConvergenceWarning
+
+        with warnings.catch_warnings(record=True) as caught, serial_blas(), progress("Training"):
+            warnings.simplefilter("always", ConvergenceWarning)
+            estimator.fit(x, y)
+        if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
+            warnings.warn(
+                f"{self.name} stopped before it converged; scale the features "
+                "(--normalize safe-zscore) or lower C",
+                Note,
+                stacklevel=1,
+            )
+        return estimator

@@ -1,0 +1,47 @@
+"""The model that the linear classifiers give."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from dacli.classifiers.base import Model
+from dacli.core.arrays import Array
+from dacli.core.rows import Rows
+from dacli.numerics.principal import RowSpace
+from dacli.numerics.softmax import softmax
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel(Model):
+    """softmax((x - center) weights + bias)."""
+
+    kind = "linear"
+    center: Array
+    weights: Array
+    bias: Array
+
+    def probabilities(self, rows: Rows) -> Array:
+        return rows.apply(lambda x: softmax((x - self.center) @ self.weights + self.bias))
+
+
+def fit_linear(x: Array, solve: Callable[[Array], tuple[Array, Array]]) -> LinearModel:
+    """Build the model whose weights and bias `solve` finds from centred float64 rows.
+
+    Where features far outnumber samples, it gets the rows in a basis of their own span, so it
+    must treat all directions alike.
+    """
+    if x.shape[1] > 2 * len(x):
+        space = RowSpace.of(x)
+        if len(space.lengths):
+            weights, bias = solve(space.coordinates)
+            return LinearModel(space.center, space.lift(weights), bias)
+    center = x.mean(axis=0, dtype=float)
+    return LinearModel(center, *solve(x - center))
+
+
+def class_columns(estimator_weights: Array, estimator_bias: Array) -> tuple[Array, Array]:
+    """Give scikit-learn's linear scores one column per class; for two it keeps only the second."""
+    if len(estimator_bias) > 1:
+        return estimator_weights.T, estimator_bias
+    return np.outer(estimator_weights[0], [-0.5, 0.5]), estimator_bias * [-0.5, 0.5]

@@ -1,0 +1,143 @@
+"""Support vector machines."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from dacli.classifiers.base import Classifier, Model
+from dacli.classifiers.linear import class_columns, fit_linear
+from dacli.core.arrays import Array
+from dacli.core.labeled import Labeled
+from dacli.core.params import param
+from dacli.core.rows import Rows
+from dacli.numerics.neighbours import Points
+from dacli.numerics.softmax import fit_temperature, softmax
+
+# Up to this many samples BLAS computes the whole kernel, many times faster than LIBSVM does.
+_WHOLE_KERNEL = 8000
+_HELD_OUT_ROWS = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class KernelModel(Model):
+    """One Gaussian-kernel machine per pair of classes, and a vote among them."""
+
+    kind = "kernel-svm"
+    vectors: Array
+    """The support vectors, sorted by class."""
+    vector_counts: Array
+    """How many of them each class has."""
+    coefficients: Array
+    """(classes - 1, vectors): each vector's weight against each other class."""
+    bias: Array
+    gamma: float
+    temperature: float
+
+    def scores(self, kernel: Array) -> Array:
+        """Return each class's votes; its summed margins, squashed below a third, break ties."""
+        starts = np.cumsum([0, *self.vector_counts])
+        pulls = [
+            kernel[:, start:end] @ self.coefficients[:, start:end].T
+            for start, end in pairwise(starts)
+        ]
+        votes, margins = np.zeros((2, len(kernel), len(pulls)))
+        for bias, (first, second) in zip(
+            self.bias, combinations(range(len(pulls)), 2), strict=True
+        ):
+            margin = pulls[first][:, second - 1] + pulls[second][:, first] + bias
+            votes[:, first] += margin >= 0
+            votes[:, second] += margin < 0
+            margins[:, first] += margin
+            margins[:, second] -= margin
+        return margins if len(pulls) == 2 else votes + margins / (3 * (np.abs(margins) + 1))
+
+    def probabilities(self, rows: Rows) -> Array:
+        return softmax(self.row_scores(rows) / self.temperature)
+
+    def row_scores(self, rows: Rows) -> Array:
+        vectors = Points(self.vectors)
+        return rows.apply(
+            lambda x: self.scores(np.exp(-self.gamma * vectors.squared_distances(x))),
+            "Predicting",
+            vectors.chunk_size,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class SupportVectors(Classifier):
+    """A support vector machine, with probabilities calibrated on held-out source samples."""
+
+    name = "svm"
+
+    kernel: str = param(
+        "rbf", "Gaussian, one against one; or linear, one against the rest.",
+        choices=("rbf", "linear"),
+    )  # fmt: skip
+    C: float = param(1.0, "Inverse strength of the penalty, as in scikit-learn.", gt=0)
+    gamma: float | None = param(
+        None, "Of the Gaussian kernel; `auto` is 1 / (features x variance of all values).", gt=0
+    )
+
+    def fit(self, data: Labeled, seed: int) -> Model:
+        if self.kernel == "linear":
+            return fit_linear(data.rows.dense(), lambda x: self._linear(x, data, seed))
+        return self._gaussian(data)
+
+    def _linear(self, x: Array, data: Labeled, seed: int) -> tuple[Array, Array]:
+        from sklearn.svm import LinearSVC
+
+        def solve(chosen: Array) -> tuple[Array, Array]:
+            machine = LinearSVC(C=self.C, dual=False, max_iter=5000, random_state=seed)
+            self.train(machine, x[chosen], data.y[chosen])
+            return class_columns(machine.coef_, machine.intercept_)
+
+        kept, held = _calibration_split(data)
+        weights, bias = solve(kept)
+        temperature = fit_temperature(x[held] @ weights + bias, data.y[held])
+        weights, bias = solve(np.arange(len(x)))
+        return weights / temperature, bias / temperature
+
+    def _gaussian(self, data: Labeled) -> Model:
+        from sklearn.svm import SVC
+
+        x = data.rows.dense()
+        gamma = self.gamma or 1 / (x.shape[1] * float(x.var(dtype=float)) or 1.0)
+        kernel = None
+        if len(x) <= _WHOLE_KERNEL:
+            points = Points(x)
+            kernel = data.rows.apply(
+                lambda chunk: np.exp(-gamma * points.squared_distances(chunk)),
+                "Kernel",
+                points.chunk_size,
+            )
+
+        def solve(chosen: Array) -> KernelModel:
+            if kernel is None:
+                machine = SVC(C=self.C, gamma=gamma, cache_size=500)
+                self.train(machine, x[chosen], data.y[chosen])
+            else:
+                own = kernel if len(chosen) == len(x) else kernel[np.ix_(chosen, chosen)]
+                machine = self.train(SVC(C=self.C, kernel="precomputed"), own, data.y[chosen])
+            # scikit-learn turns the signs round when there are two classes.
+            sign = -1 if len(data.classes) == 2 else 1
+            return KernelModel(
+                x[chosen[machine.support_]],
+                machine.n_support_,
+                sign * machine.dual_coef_,
+                sign * machine.intercept_,
+                gamma,
+                temperature=1.0,
+            )
+
+        kept, held = _calibration_split(data)
+        temperature = fit_temperature(solve(kept).row_scores(data.rows.take(held)), data.y[held])
+        return replace(solve(np.arange(len(x))), temperature=temperature)
+
+
+def _calibration_split(data: Labeled) -> tuple[Array, Array]:
+    """Return the samples to train on and to score: of each class, two thirds and one third."""
+    rank = data.rank_in_class()
+    used = rank < np.maximum(data.counts() * min(1, _HELD_OUT_ROWS / len(rank)), 3)[data.y]
+    kept, held = np.flatnonzero(used & (rank % 3 != 1)), np.flatnonzero(used & (rank % 3 == 1))
+    return kept, held if len(held) else kept

@@ -1,0 +1,157 @@
+"""The template classifier of Kanger (2023)."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from dacli.classifiers.base import Classifier, Model
+from dacli.classifiers.relevance import Blocks, class_balance, fit_relevance
+from dacli.core.arrays import Array
+from dacli.core.errors import InputError
+from dacli.core.labeled import Labeled
+from dacli.core.memory import require_memory
+from dacli.core.params import param
+from dacli.core.rows import Rows
+from dacli.numerics.softmax import fit_temperature, softmax
+
+
+@dataclass(frozen=True, eq=False)
+class TemplateModel(Model):
+    kind = "template"
+    templates: Array
+    """(classes, features), after the correction of their intensity."""
+    intensities: Array
+    """Each class's total intensity before the correction."""
+    relevance: Array
+    """Each feature's factor."""
+    temperature: float
+    source_accuracy: float
+    """Balanced, in percent, with each sample left out of its template and all factors at one."""
+
+    def distances(self, rows: Rows) -> Array:
+        """Return each sample's weighted L1 distance to each template."""
+        templates = self.templates.astype(rows.dtype)
+        relevance = self.relevance.astype(rows.dtype)
+
+        def measure(chunk: Array) -> Array:
+            gaps = np.empty_like(chunk)
+            return np.stack(
+                [
+                    np.abs(np.subtract(chunk, template, out=gaps), out=gaps) @ relevance
+                    for template in templates
+                ],
+                axis=1,
+                dtype=float,
+            )
+
+        return rows.apply(measure, "Distances to the templates")
+
+    def probabilities(self, rows: Rows) -> Array:
+        return softmax(self.distances(rows) / -self.temperature)
+
+    def details(self, classes: tuple[str, ...]) -> dict[str, Any]:
+        details: dict[str, Any] = {
+            "intensity": dict(zip(classes, self.intensities.tolist(), strict=True)),
+            "source_balanced_accuracy": self.source_accuracy,
+        }
+        if len(classes) == 2 and self.intensities[0] > 0:
+            details["relative_intensity"] = float(self.intensities[1] / self.intensities[0])
+        return details
+
+
+@dataclass(frozen=True, kw_only=True)
+class Template(Classifier):
+    """The label whose mean source pattern is nearest in L1 distance.
+
+    Reference: Kanger (2023).
+    """
+
+    name = "template"
+    wants_scaling = False
+
+    intensity: bool = param(
+        True, "Give all templates the same total intensity, so that the faintest does not win."
+    )
+    relevance: str = param(
+        "none",
+        "Learn a factor for each block or pixel (in a table: each column).",
+        choices=("none", "block", "pixel"),
+    )
+    block: int = param(8, "The side of a block, in pixels.", ge=1)
+    alpha: float = param(0.1, "How firmly the relevance factors are held at one.", gt=0)
+
+    def fit(self, data: Labeled, seed: int) -> TemplateModel:
+        means = data.class_means("Templates")
+        intensities = means.sum(axis=1)
+        if self.intensity and intensities.min() <= 0:
+            raise InputError(
+                f"template: the features of label {data.classes[intensities.argmin()]!r} do not "
+                "sum to more than 0, so their intensity cannot be corrected; "
+                "use -c intensity=false, or features that are not negative"
+            )
+        if self.relevance == "none":
+            distances = self._held_out_distances(data, means, lambda x: x.sum(axis=1))
+            relevance = np.ones(data.rows.width)
+            temperature = fit_temperature(-distances, data.y, class_balance(data.y))
+        else:
+            blocks = self._blocks(data)
+            by_block = self._held_out_distances(data, means, blocks.sums)
+            factors, temperature = fit_relevance(by_block, data.y, self.alpha)
+            distances, relevance = by_block.sum(axis=2), blocks.spread(factors)
+        accuracy = 100 * class_balance(data.y) @ (distances.argmin(axis=1) == data.y)
+        templates = means * self._correction(intensities)[:, None]
+        return TemplateModel(templates, intensities, relevance, temperature, float(accuracy))
+
+    def _correction(self, intensities: Array) -> Array:
+        """Return the factors that bring each template (last axis) to the mean intensity."""
+        ones = np.ones_like(intensities)
+        if not self.intensity:
+            return ones
+        mean = intensities.mean(axis=-1, keepdims=True)
+        return np.divide(mean, intensities, out=ones, where=intensities > 0)
+
+    def _blocks(self, data: Labeled) -> Blocks:
+        if data.counts().min() < 2:
+            raise InputError(
+                "template: relevance factors need two source samples of each label, and "
+                f"{data.classes[data.counts().argmin()]!r} has one; use -c relevance=none"
+            )
+        blocks = Blocks.over(data.rows.shape, self.block if self.relevance == "block" else 1)
+        require_memory(
+            16 * len(data.y) * len(data.classes) * math.prod(blocks.grid),
+            "fitting the relevance factors",
+            "use -c relevance=block with a larger -c block",
+        )
+        return blocks
+
+    def _held_out_distances(
+        self, data: Labeled, means: Array, total: Callable[[Array], Array]
+    ) -> Array:
+        """Return `total` of each sample's gaps to each template made without that sample.
+
+        Without x, a class of n has the mean (1 + s) mean - s x, where s = 1 / (n - 1). The only
+        sample of a class stays in its template.
+        """
+        counts, intensities = data.counts(), means.sum(axis=1)
+        own_share = np.where(counts > 1, 1 / np.maximum(counts - 1, 1), 0)
+        means = means.astype(data.rows.dtype)
+
+        def measure(chunk: Array, span: slice) -> Array:
+            share = np.equal.outer(data.y[span], np.arange(len(means))) * own_share
+            correction = self._correction(
+                (1 + share) * intensities - share * chunk.sum(axis=1, keepdims=True)
+            )
+            # |x - c ((1 + s) mean - s x)| = (1 + c s) |x - c (1 + s) / (1 + c s) mean|
+            outer = 1 + correction * share
+            inner = (correction * (1 + share) / outer).astype(chunk.dtype)
+            gaps, totals = np.empty_like(chunk), []
+            for code, mean in enumerate(means):
+                np.multiply(inner[:, code, None], mean, out=gaps)
+                np.abs(np.subtract(chunk, gaps, out=gaps), out=gaps)
+                totals.append((total(gaps).T * outer[:, code]).T)
+            return np.stack(totals, axis=1)
+
+        return np.concatenate(list(data.rows.stream(measure, "Leaving each sample out")))

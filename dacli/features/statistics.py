@@ -1,0 +1,45 @@
+"""Column statistics of rows that are read in chunks."""
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.core.rows import Rows
+
+_SAMPLE_VALUES = 1 << 23
+
+
+def mean_and_deviation(rows: Rows) -> tuple[Array, Array]:
+    """Return each column's mean and standard deviation, which is exactly 0 if it is constant."""
+    origin = rows[:1][0].astype(float)
+
+    def sums(chunk: Array, _: slice) -> Array:
+        shifted = chunk - origin
+        return np.stack([shifted.sum(axis=0), np.einsum("ij,ij->j", shifted, shifted)])
+
+    mean, square = sum(rows.stream(sums, "Statistics"), np.zeros(1)) / len(rows)
+    deviation = np.sqrt(np.maximum(square - mean**2, 0))
+    # Values that differ by rounding alone are one value.
+    deviation[deviation <= np.abs(origin) * np.finfo(origin.dtype).eps * 4] = 0
+    return origin + mean, deviation
+
+
+def robust_mean_and_deviation(rows: Rows) -> tuple[Array, Array]:
+    """Return the same after pulling in the outer half percent of each column at both ends.
+
+    A large input is represented by evenly spaced rows.
+    """
+    step = -(-len(rows) // max(200, _SAMPLE_VALUES // rows.width))
+    sample = rows.take(np.arange(0, len(rows), step)).dense()
+    outer = -(-len(sample) // 200) if len(sample) >= 20 else 0
+    ordered = np.sort(sample, axis=0)
+    return mean_and_deviation(Rows.of(np.clip(ordered, ordered[outer], ordered[-1 - outer])))
+
+
+def known_means(rows: Rows) -> Array:
+    """Return each column's mean over the values that are not missing; NaN if all are."""
+
+    def sums(chunk: Array, _: slice) -> Array:
+        return np.stack([np.nansum(chunk, axis=0, dtype=float), (~np.isnan(chunk)).sum(axis=0)])
+
+    total, count = sum(rows.stream(sums), np.zeros(1))
+    return np.divide(total, count, out=np.full(rows.width, np.nan), where=count > 0)

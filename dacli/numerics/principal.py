@@ -1,0 +1,64 @@
+"""Principal axes, found exactly through the thinner side of the matrix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.core.parallel import spans, thread_map
+from dacli.numerics.products import column_gram, row_gram
+
+
+@dataclass(frozen=True)
+class RowSpace:
+    """The rows of a wide matrix in an orthonormal basis of their own span.
+
+    A linear model with a ridge penalty has the same solution in these coordinates, which number
+    at most the rows.
+    """
+
+    x: Array
+    center: Array
+    vectors: Array
+    lengths: Array
+
+    @staticmethod
+    def of(x: Array) -> "RowSpace":
+        center = x.mean(axis=0, dtype=float)
+        squares, vectors = _leading_eigenpairs(row_gram(x, center))
+        return RowSpace(x, center, vectors, np.sqrt(squares))
+
+    @property
+    def coordinates(self) -> Array:
+        """(n, rank): the centred rows along the principal axes."""
+        return self.vectors * self.lengths
+
+    def lift(self, directions: Array) -> Array:
+        """Turn directions (rank, k) in these coordinates into directions (d, k) of features."""
+        mix = (self.vectors / self.lengths) @ directions
+        tiles = thread_map(
+            lambda span: (self.x[:, span] - self.center[span]).T @ mix,
+            spans(self.x.shape[1], 2048),
+        )
+        return np.concatenate(tiles)
+
+
+def principal_axes(x: Array, count: int | None = None) -> tuple[Array, Array, Array]:
+    """Return the mean (d,), the leading axes (d, k) and the variances along them (k,).
+
+    k is `count`, or the rank of the centred matrix if that is less.
+    """
+    if x.shape[1] > len(x):
+        space = RowSpace.of(x)
+        center, squares = space.center, space.lengths**2
+        axes = space.lift(np.eye(len(squares))[:, :count])
+    else:
+        center = x.mean(axis=0, dtype=float)
+        squares, axes = _leading_eigenpairs(column_gram(x, center))
+    return center, axes[:, :count], squares[:count] / len(x)
+
+
+def _leading_eigenpairs(gram: Array) -> tuple[Array, Array]:
+    values, vectors = np.linalg.eigh(gram)
+    real = values > max(values[-1], 0.0) * len(values) * np.finfo(float).eps
+    return values[real][::-1], np.ascontiguousarray(vectors[:, real][:, ::-1])
