@@ -1,0 +1,3 @@
+from dacli.cli.app import main
+
+main()

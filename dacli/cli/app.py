@@ -1,0 +1,131 @@
+"""The `dacli` command. Commands import what they need when they run, to keep `--help` quick."""
+
+import inspect
+import os
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import Annotated, Any
+
+import typer
+
+from dacli.cli import options
+from dacli.cli.adapt import adapt
+from dacli.cli.clean import clean
+from dacli.cli.console import Bars, tell, write
+from dacli.cli.data import data
+from dacli.cli.demo import demo
+from dacli.cli.evaluate import evaluate
+from dacli.cli.fit import fit
+from dacli.cli.lbp import lbp
+from dacli.cli.methods import methods
+from dacli.cli.predict import predict
+from dacli.cli.preprocess import preprocess
+from dacli.cli.run import run
+from dacli.cli.status import status
+from dacli.core.errors import DacliError, InputError
+from dacli.core.progress import shown_by
+from dacli.core.version import __version__
+
+COMMANDS: tuple[Callable[..., None], ...] = (
+    *(demo, run, preprocess, lbp, fit, adapt, evaluate, predict),
+    *(status, clean, methods, data),
+)
+
+# Scripts pass these to every command alike, so a command with no use for one still takes it.
+_UNUSED: dict[str, Any] = {
+    "workdir": Annotated[str | None, typer.Option("--workdir", "-w", hidden=True)],
+    "seed": Annotated[int | None, typer.Option(hidden=True)],
+}
+
+
+def _overview(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+    debug: options.Debug = False,
+) -> None:
+    """Label one domain's data from another domain's labels, and give an honest account of it.
+
+    \b
+    Example:
+      dacli demo
+      dacli run ./pictures --source sketch --target painting --method ot
+    """
+    if context.invoked_subcommand is None:
+        write(f"dacli {__version__}\n" if version else context.get_help() + "\n")
+
+
+def _with_common_options(command: Callable[..., None]) -> Callable[..., None]:
+    own = inspect.signature(command).parameters
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    added = [
+        inspect.Parameter("jobs", keyword, default=None, annotation=options.Jobs),
+        inspect.Parameter("debug", keyword, default=False, annotation=options.Debug),
+        *(
+            inspect.Parameter(name, keyword, default=None, annotation=annotation)
+            for name, annotation in _UNUSED.items()
+            if name not in own
+        ),
+    ]
+
+    def call(**given: Any) -> None:
+        from dacli.core.parallel import use_jobs
+
+        with ExitStack() as stack:
+            stack.enter_context(use_jobs(given["jobs"]))
+            if sys.stderr.isatty():
+                stack.enter_context(shown_by(Bars()))
+            command(**{name: given[name] for name in own})
+
+    call.__doc__ = command.__doc__
+    call.__signature__ = inspect.Signature([*own.values(), *added])  # type: ignore[attr-defined]
+    return call
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback(invoke_without_command=True)(_overview)
+    for command in COMMANDS:
+        app.command(command.__name__)(_with_common_options(command))
+    return app
+
+
+def execute(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
+    try:
+        command = typer.main.get_command(build_app())
+        return command.main(list(arguments), prog_name="dacli", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        tell(f"Error: {' '.join(error.format_message().split())} (see --help)")
+        return error.exit_code
+    except Exception as error:
+        if "--debug" in arguments:
+            import traceback
+
+            traceback.print_exc()
+        tell(f"Error: {_message(error)}")
+        wrong_call = (InputError, FileExistsError, FileNotFoundError, NotADirectoryError)
+        return 2 if isinstance(error, wrong_call) else 1
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, DacliError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, MemoryError):
+        return "out of memory; use fewer samples or features"
+    first_line = str(error).partition("\n")[0]
+    return f"unexpected {type(error).__name__}: {first_line}; --debug shows where it came from"
+
+
+def main() -> None:
+    # dacli runs its own threads, so BLAS need not start a pool that would only spin.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # Results are UTF-8 wherever they are piped to, like the files that dacli writes.
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    sys.exit(execute(sys.argv[1:]))

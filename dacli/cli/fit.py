@@ -1,0 +1,35 @@
+from dacli.cli import options as o
+from dacli.cli.console import show
+from dacli.cli.outcomes import tell_run
+
+
+def fit(
+    classifier: o.ClassifierName = None,
+    classifier_parameters: o.ClassifierParameters = None,
+    normalize: o.Normalize = None,
+    features: o.Features = None,
+    sources: o.Sources = None,
+    target: o.Target = None,
+    seed: o.Seed = 0,
+    force: o.Force = False,
+    form: o.Format = "table",
+    workdir: o.WorkdirPath = o.DEFAULT_WORKDIR,
+) -> None:
+    """Train the source model, and store the run `source-only`.
+
+    \b
+    Example:
+      dacli fit -c relevance=block
+      dacli fit --classifier knn -c k=1 --normalize l1,domain-zscore
+    """
+    from dacli.pipeline import adapt as stage
+    from dacli.pipeline.roles import take_flags
+    from dacli.report.stages import run_result
+    from dacli.store.workdir import Workdir
+
+    choice = o.model_choice(classifier, classifier_parameters, normalize)
+    with Workdir(workdir) as work:
+        take_flags(work, o.role_flags(sources, target))
+        run = stage.fit(work, choice, features, seed, force)
+    show(run_result(run), form)
+    tell_run(workdir, run)

@@ -1,0 +1,191 @@
+"""The options that several commands share, and their parsing."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from dacli.core.errors import InputError
+from dacli.store.index import ModelChoice, RoleFlags
+
+if TYPE_CHECKING:
+    from dacli.ingest import ReadOptions
+
+DEFAULT_WORKDIR = Path("dacli-work")
+DEFAULT_METHOD = "ot"
+DEFAULT_SIZE = "128x84"
+
+WorkdirPath = Annotated[
+    Path,
+    Option("--workdir", "-w", envvar="DACLI_WORKDIR", metavar="DIR", help="The work directory."),
+]
+Format = Annotated[
+    Literal["table", "json", "csv", "markdown", "latex"],
+    Option("--format", metavar="FORMAT", help="table, json, csv, markdown or latex."),
+]
+Seed = Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="Fixes all randomness.")]
+Jobs = Annotated[
+    int | None, Option(min=1, metavar="N", help="Threads to use.  [default: all cores]")
+]
+Debug = Annotated[bool, Option("--debug", help="Show a traceback on failure.")]
+Force = Annotated[bool, Option("--force", help="Do the work even if nothing has changed.")]
+
+Sources = Annotated[
+    list[str] | None, Option("--source", metavar="NAME", help="A source domain; repeatable.")
+]
+Target = Annotated[str | None, Option("--target", metavar="NAME", help="The target domain.")]
+
+Paths = Annotated[
+    list[str] | None,
+    Argument(metavar="PATH...", help="Folders of pictures or files of features, or NAME=PATH."),
+]
+SourceInputs = Annotated[
+    list[str] | None,
+    Option("--source", metavar="NAME|PATH", help="A source domain; repeatable."),
+]
+TargetInput = Annotated[
+    str | None, Option("--target", metavar="NAME|PATH", help="The target domain.")
+]
+Size = Annotated[str, Option(metavar="WxH", help="Width and height to resize pictures to.")]
+LabelColumn = Annotated[
+    str | None,
+    Option("--label", metavar="COLUMN", help="The labels' column: a name, a number or `last`."),
+]
+DomainColumn = Annotated[
+    str | None,
+    Option("--domain", metavar="COLUMN", help="The column that splits one table into domains."),
+]
+IdColumn = Annotated[
+    str | None, Option("--id", metavar="COLUMN", help="The column that names each row.")
+]
+Relabel = Annotated[
+    list[str] | None, Option(metavar="OLD=NEW", help="Rename or merge labels; repeatable.")
+]
+SkipUnreadable = Annotated[
+    bool, Option("--skip-unreadable", help="Go on without pictures that cannot be read.")
+]
+Decimal = Annotated[
+    str | None, Option(metavar=".|,", help="The decimal mark, if a table leaves it open.")
+]
+Categorical = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN", help="Read this column as categories; repeatable."),
+]
+SamplesIn = Annotated[
+    str | None,
+    Option(
+        metavar="rows|columns", help="Where a matrix has its samples, if its shape leaves it open."
+    ),
+]
+
+Variant = Annotated[
+    str | None,
+    Option(
+        metavar="absolute|binary",
+        help="Differences to the neighbours, or 0 and 1.  [default: absolute; binary with "
+        "--threshold]",
+    ),
+]
+Threshold = Annotated[
+    str | None,
+    Option(
+        metavar="B|auto",
+        help="The least difference that is 1 in the binary variant; `auto` chooses it on the "
+        "source alone.  [default: 0.1]",
+    ),
+]
+
+Features = Annotated[
+    Literal["pixels", "lbp"] | None,
+    Option(metavar="pixels|lbp", help="The features of pictures.  [default: the newest]"),
+]
+ClassifierName = Annotated[
+    str | None,
+    Option(
+        "--classifier",
+        metavar="NAME",
+        help="template, logistic, knn, svm, lda or boosting.  [default: template on LBP features, "
+        "else logistic]",
+    ),
+]
+ClassifierParameters = Annotated[
+    list[str] | None,
+    Option("--classifier-param", "-c", metavar="NAME=VALUE", help="A classifier parameter."),
+]
+Normalize = Annotated[
+    str | None,
+    Option(
+        metavar="STEPS",
+        help="In order, separated by commas: none, l1, l2, zscore, safe-zscore, domain-zscore, "
+        "pca:N.  [default: safe-zscore for tables, else none]",
+    ),
+]
+MethodName = Annotated[
+    str, Option("--method", metavar="NAME", help="The method; `dacli methods` lists them.")
+]
+MethodParameters = Annotated[
+    list[str] | None, Option("--param", "-p", metavar="NAME=VALUE", help="A method parameter.")
+]
+RunName = Annotated[
+    str | None, Option("--name", metavar="NAME", help="The run's name.  [default: the method's]")
+]
+LaterLabels = Annotated[
+    Path | None,
+    Option(
+        "--labels", metavar="FILE", help="Target labels that came later: CSV with id and label."
+    ),
+]
+ConfusionPlot = Annotated[
+    Path | None, Option("--plot", metavar="FILE", help="Draw each run's confusion matrix.")
+]
+
+
+def pairs(
+    texts: Iterable[str] | None, flag: str, form: str = "NAME=VALUE"
+) -> list[tuple[str, str]]:
+    parsed = []
+    for text in texts or ():
+        name, equals, value = text.partition("=")
+        if not (equals and name.strip()):
+            raise InputError(f"{flag} {text}: write it as {form}")
+        parsed.append((name.strip(), value.strip()))
+    return parsed
+
+
+def role_flags(sources: list[str] | None, target: str | None) -> RoleFlags:
+    return RoleFlags(sources=sources or [], target=target)
+
+
+def model_choice(name: str | None, parameters: list[str] | None, steps: str | None) -> ModelChoice:
+    return ModelChoice(classifier=name, parameters=dict(pairs(parameters, "-c")), normalize=steps)
+
+
+def read_options(
+    size: str,
+    label: str | None,
+    domain: str | None,
+    id_column: str | None,
+    relabel: list[str] | None,
+    skip_unreadable: bool,
+    decimal: str | None,
+    categorical: list[str] | None,
+    samples_in: str | None,
+) -> "ReadOptions":
+    from dacli.ingest import ReadOptions
+
+    sides = re.fullmatch(r"\s*(\d{1,6})\s*[xX\u00d7]\s*(\d{1,6})\s*", size)
+    if sides is None:
+        raise InputError(f"--size {size}: write it as WIDTHxHEIGHT, such as {DEFAULT_SIZE}")
+    return ReadOptions(
+        size=(int(sides[1]), int(sides[2])),
+        label=label,
+        domain=domain,
+        id=id_column,
+        relabel=tuple(pairs(relabel, "--relabel", "OLD=NEW")),
+        skip_unreadable=skip_unreadable,
+        decimal=decimal,
+        categorical=tuple(categorical or ()),
+        samples_in=samples_in,
+    )

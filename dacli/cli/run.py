@@ -1,0 +1,95 @@
+from typing import Annotated, Literal
+
+from typer import Option
+
+from dacli.cli import options as o
+from dacli.cli.console import show, tell, tell_notes
+from dacli.cli.outcomes import tell_patterned, tell_preprocessed, tell_run
+
+
+def run(
+    paths: o.Paths = None,
+    sources: o.SourceInputs = None,
+    target: o.TargetInput = None,
+    features: Annotated[
+        Literal["pixels", "lbp"] | None,
+        Option(metavar="pixels|lbp", help="The features of pictures.  [default: lbp]"),
+    ] = None,
+    variant: o.Variant = None,
+    threshold: o.Threshold = None,
+    classifier: o.ClassifierName = None,
+    classifier_parameters: o.ClassifierParameters = None,
+    normalize: o.Normalize = None,
+    method: o.MethodName = o.DEFAULT_METHOD,
+    parameters: o.MethodParameters = None,
+    name: o.RunName = None,
+    size: o.Size = o.DEFAULT_SIZE,
+    label: o.LabelColumn = None,
+    domain: o.DomainColumn = None,
+    id_column: o.IdColumn = None,
+    relabel: o.Relabel = None,
+    skip_unreadable: o.SkipUnreadable = False,
+    decimal: o.Decimal = None,
+    categorical: o.Categorical = None,
+    samples_in: o.SamplesIn = None,
+    labels: o.LaterLabels = None,
+    plot: o.ConfusionPlot = None,
+    seed: o.Seed = 0,
+    force: o.Force = False,
+    form: o.Format = "table",
+    workdir: o.WorkdirPath = o.DEFAULT_WORKDIR,
+) -> None:
+    """Do all stages in one call, with and without adaptation.
+
+    \b
+    Example:
+      dacli run ./donuts --features lbp --method ot
+      dacli run --source amazon.mat --target webcam.mat --normalize l1,domain-zscore
+    """
+    from dacli.pipeline.experiment import run_experiment
+    from dacli.pipeline.lbp import PatternChoice
+    from dacli.pipeline.settings import build_method
+    from dacli.report.evaluation import evaluation_result
+    from dacli.report.stages import preprocess_result, unscored_result
+    from dacli.store.workdir import Workdir
+
+    reading = o.read_options(
+        size, label, domain, id_column, relabel, skip_unreadable, decimal, categorical, samples_in
+    )
+    with Workdir(workdir) as work:
+        done = run_experiment(
+            work,
+            paths or [],
+            reading,
+            o.role_flags(sources, target),
+            features=features,
+            patterns=PatternChoice.of(variant, threshold) if variant or threshold else None,
+            model=o.model_choice(classifier, classifier_parameters, normalize),
+            method=build_method(method, dict(o.pairs(parameters, "-p"))),
+            name=name,
+            label_file=labels,
+            must_score=plot is not None,
+            seed=seed,
+            force=force,
+        )
+        if plot and done.evaluation:
+            from dacli.report.figures import draw_confusions
+
+            draw_confusions(plot, done.evaluation.runs)
+
+    for line in preprocess_result(done.preprocessed).render("table").splitlines():
+        tell(line)
+    tell_preprocessed(workdir, done.preprocessed)
+    if done.patterned:
+        tell_patterned(workdir, done.patterned)
+    for stored in done.runs:
+        tell_run(workdir, stored, with_notes=done.evaluation is None)
+    if plot:
+        tell(f"Wrote {plot}")
+    tell("")
+    if done.evaluation:
+        show(evaluation_result(done.evaluation), form)
+        tell_notes(done.evaluation.notes)
+    else:
+        show(unscored_result(done.runs), form)
+        tell_notes(["the target has no labels to score against; `dacli predict` writes its labels"])

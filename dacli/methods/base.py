@@ -1,0 +1,56 @@
+"""What a method is given, and what it gives back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from dacli.classifiers import Classifier, Model
+from dacli.core.arrays import Array
+from dacli.core.labeled import Labeled
+from dacli.core.params import Configurable
+from dacli.core.rows import Rows
+
+
+@dataclass(frozen=True)
+class Task:
+    """Labelled sources and the target's features. It has no place for target labels or ids."""
+
+    sources: tuple[Labeled, ...]
+    target: Rows
+    classifier: Classifier
+    seed: int
+    stored_model: Model | None = None
+    """The source model, if an earlier stage has trained it."""
+
+    @cached_property
+    def source(self) -> Labeled:
+        """All sources together."""
+        return Labeled.pooled(self.sources)
+
+    @cached_property
+    def source_model(self) -> Model:
+        return self.stored_model or self.classifier.fit(self.source, self.seed)
+
+
+@dataclass(frozen=True)
+class Adapted:
+    """A method's answer."""
+
+    probabilities: Array
+    """(target samples, classes)."""
+    model: Model | None = None
+    """What gave them, where the method has a model that takes any target row."""
+    details: Mapping[str, Any] = field(default_factory=dict)
+    chosen: Mapping[str, Any] = field(default_factory=dict)
+    """The values it took for parameters that were left to `auto`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method(Configurable, ABC):
+    """An adaptation method. Its docstring, which states its assumption, is shown to users."""
+
+    @abstractmethod
+    def adapt(self, task: Task) -> Adapted:
+        """Label the target."""

@@ -1,0 +1,63 @@
+"""All stages in one call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from dacli.core.errors import InputError
+from dacli.ingest import ReadOptions
+from dacli.methods import Method
+from dacli.pipeline.adapt import StoredRun, adapt, fit, run_name
+from dacli.pipeline.evaluate import Evaluation, evaluate
+from dacli.pipeline.features import newest_features
+from dacli.pipeline.lbp import PatternChoice, Patterned, lbp
+from dacli.pipeline.preprocess import Preprocessed, preprocess
+from dacli.pipeline.roles import current_roles
+from dacli.store.index import ModelChoice, RoleFlags
+from dacli.store.workdir import Workdir
+
+
+@dataclass(frozen=True)
+class Experiment:
+    preprocessed: Preprocessed
+    patterned: Patterned | None
+    runs: list[StoredRun]
+    evaluation: Evaluation | None
+    """None if the target has no labels."""
+
+
+def run_experiment(
+    workdir: Workdir,
+    paths: Sequence[str],
+    options: ReadOptions,
+    flags: RoleFlags,
+    *,
+    features: str | None,
+    patterns: PatternChoice | None,
+    model: ModelChoice,
+    method: Method,
+    name: str | None,
+    label_file: Path | None,
+    must_score: bool,
+    seed: int,
+    force: bool,
+) -> Experiment:
+    """Run the stages; pictures get LBP features unless `features` asks for pixels."""
+    name = run_name(name, method)
+    if patterns and features == "pixels":
+        raise InputError("--variant and --threshold belong to --features lbp; leave them out")
+    preprocessed = preprocess(workdir, paths, options, flags, force)
+    target = current_roles(workdir).target
+
+    has_pictures = newest_features(workdir)["kind"] != "table"
+    patterned = None
+    if patterns or features == "lbp" or (has_pictures and features is None):
+        patterned = lbp(workdir, patterns or PatternChoice.of(None, None), force)
+    runs = [
+        fit(workdir, model, features, seed, force),
+        adapt(workdir, method, model, name, features, seed, force),
+    ]
+    names = [run.entry["name"] for run in runs]
+    scored = must_score or label_file or target["labelled"]
+    evaluation = evaluate(workdir, names, label_file) if scored else None
+    return Experiment(preprocessed, patterned, runs, evaluation)

@@ -1,0 +1,73 @@
+"""What a work directory holds, and what of it is out of date."""
+
+from dataclasses import dataclass
+
+from dacli.core.errors import InputError
+from dacli.pipeline.features import describe_features, features_problem, newest_features
+from dacli.pipeline.preprocess import input_state
+from dacli.pipeline.roles import Roles, current_roles
+from dacli.pipeline.runs import run_problem
+from dacli.store.index import DomainEntry
+from dacli.store.workdir import Workdir
+
+_INPUTS_CHANGED = "the input files have changed"
+
+
+@dataclass(frozen=True)
+class Item:
+    kind: str
+    name: str
+    about: str
+    file: str
+    problem: str | None
+    """Why it is out of date; None if it is current."""
+
+
+@dataclass(frozen=True)
+class Status:
+    items: list[Item]
+    roles: Roles | None
+    notes: list[str]
+
+
+def status(workdir: Workdir) -> Status:
+    dataset = workdir.index["dataset"]
+    if dataset is None:
+        return Status([], None, [])
+    notes, roles = [], None
+    try:
+        roles = current_roles(workdir)
+    except InputError as unsettled:
+        notes.append(str(unsettled))
+    inputs = input_state(dataset)
+    if inputs == "missing":
+        notes.append("the input files are no longer where they were read; the stored copy is used")
+    if inputs == "changed":
+        notes.append(f"{_INPUTS_CHANGED}; later stages use the old copy until `dacli preprocess`")
+
+    def item(kind: str, name: str, about: str, file: str, problem: str | None = None) -> Item:
+        if not (workdir.path / file).exists():
+            problem = "its file is missing"
+        return Item(
+            kind, name, about, file, problem or (_INPUTS_CHANGED if inputs == "changed" else None)
+        )
+
+    items = [item("domain", d["name"], _about(d, roles), d["samples"]) for d in dataset["domains"]]
+    entry = workdir.index["features"]
+    if entry and newest_features(workdir) == entry["settings"]:
+        about = describe_features(entry["settings"])
+        items.append(item("features", "lbp", about, entry["file"], features_problem(workdir)))
+    for run in workdir.index["runs"]:
+        task = Roles.of(run)
+        about = (
+            f"{run['method']}, {run['classifier']}, {describe_features(run['features'])}, {task}"
+        )
+        items.append(item("run", run["name"], about, run["file"], run_problem(workdir, run)))
+    return Status(items, roles, notes)
+
+
+def _about(domain: DomainEntry, roles: Roles | None) -> str:
+    role = roles.role_of(domain) if roles else None
+    return (
+        f"{role + ', ' if role else ''}{domain['count']:,} samples, {domain['labelled']:,} labelled"
+    )

@@ -1,0 +1,43 @@
+"""What `status` and `clean` report."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from dacli.core.errors import listing
+from dacli.pipeline.clean import Cleaned
+from dacli.pipeline.status import Status
+from dacli.report.result import Block, Result, records_table
+from dacli.report.tables import Table
+
+
+def status_result(workdir: Path, status: Status) -> Result:
+    items = [asdict(item) | {"current": item.problem is None} for item in status.items]
+    record = {
+        "workdir": str(workdir),
+        "source": [source["name"] for source in status.roles.sources] if status.roles else [],
+        "target": status.roles.target["name"] if status.roles else None,
+        "items": items,
+    }
+    rows = [
+        (i.kind, i.name, i.about, f"out of date: {i.problem}" if i.problem else "current")
+        for i in status.items
+    ]
+    section: list[Block] = [f"{workdir} holds nothing yet; start with `dacli preprocess PATH`"]
+    if rows:
+        section = [
+            f"Work directory {workdir}",
+            Table(("Kind", "Name", "About", "State"), rows, "llll"),
+        ]
+    flat = records_table(("kind", "name", "about", "file", "current", "problem"), items)
+    return Result(record, [section], flat)
+
+
+def clean_result(cleaned: Cleaned) -> Result:
+    files = [{"file": str(path), "bytes": size} for path, size in cleaned.sizes.items()]
+    freed = sum(cleaned.sizes.values())
+    flat = records_table(("file", "bytes"), files)
+    section: list[Block] = [Table(("Deleted", "Bytes"), flat.rows, "lr")] if files else []
+    if cleaned.runs:
+        section.append(f"Deleted the runs {listing(cleaned.runs, most=50)}")
+    section.append(f"Freed {freed / 1e6:,.1f} MB" if section else "Nothing to delete")
+    return Result({"runs": cleaned.runs, "files": files, "bytes": freed}, [section], flat)
