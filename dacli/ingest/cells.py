@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable
 
-MISSING = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>")
-_MISSING_KEYS = {text.lower() for text in MISSING}
+MISSING = ("", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
 
 _NUMBER = {
     decimal: re.compile(
@@ -16,10 +15,18 @@ _NUMBER = {
 }
 _GROUP_MARKS = re.compile(r"[.,'\u2019\s]")
 _DRESSED_NUMBER = re.compile(r"[-+(<>~$€£¥'\s]*[0-9][0-9.,'\s]*[-%)$€£¥\s]*(\s[^\W\d]{1,3})?")
+_DATE = re.compile(
+    r"([0-9]{1,4}([-/.])[0-9]{1,2}\2[0-9]{1,4}|[0-9]{1,2}[- ][^\W\d]{3,9}[- ][0-9]{2,4}"
+    r"|[^\W\d]{3,9} [0-9]{1,2}, [0-9]{4})([T ][0-9]{1,2}:.*)?"
+)
+
+
+def is_date(cell: str) -> bool:
+    return _DATE.fullmatch(cell) is not None
 
 
 def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in _MISSING_KEYS
+    return cell.strip() in MISSING
 
 
 def number(cell: str, decimal: str) -> float | None:
@@ -33,21 +40,17 @@ def number(cell: str, decimal: str) -> float | None:
 def looks_numeric(cell: str) -> bool:
     """Tell whether a cell is meant as a number, be it one like `12%` or `$5` that is not read."""
     return (
-        _DRESSED_NUMBER.fullmatch(cell) is not None
+        (_DRESSED_NUMBER.fullmatch(cell) is not None and not is_date(cell))
         or number(cell, ".") is not None
         or number(cell, ",") is not None
     )
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
-    """Return the mark that more of the cells need; None if `1,234` is all there is to go by."""
+    """Return the mark that more of the cells need, or None: `12` and `1,234` fit both."""
     needed = {".": 0, ",": 0}
-    has_comma = False
     for cell in cells:
         marks = [mark for mark in needed if number(cell, mark) is not None]
-        has_comma |= bool(marks) and "," in cell
         if len(marks) == 1:
             needed[marks[0]] += 1
-    if has_comma and not any(needed.values()):
-        return None
-    return "," if needed[","] > needed["."] else "."
+    return max(needed, key=needed.__getitem__) if any(needed.values()) else None

@@ -10,7 +10,7 @@ from dacli.core.arrays import Array
 from dacli.core.errors import InputError, listing
 from dacli.core.labels import class_names, encode
 from dacli.core.memory import require_memory
-from dacli.ingest.cells import is_missing, looks_numeric, number
+from dacli.ingest.cells import is_date, is_missing, looks_numeric, number
 from dacli.ingest.table import Roles, Table
 
 _ID_NAME = re.compile(
@@ -73,7 +73,7 @@ def build_features(tables: Sequence[Table], roles: Roles) -> Features:
         columns += [name] if levels is None else [f"{name}={level}" for level in levels]
         if levels is not None:
             heading = "Columns read as categories, with one feature per level"
-            reports.setdefault(heading, []).append(f"{name} ({len(levels)})")
+            reports.setdefault(heading, []).append(f"{name} ({listing(levels, 4)})")
     notes = tuple(f"{heading}: {listing(found, 12)}." for heading, found in reports.items())
     if not kept:
         raise InputError(
@@ -114,13 +114,21 @@ def _reason_to_leave_out(
         return "as empty"
     if is_forced:
         return None
-    if _ID_NAME.fullmatch(name) or (filled >= _ID_EVIDENCE and _counts_rows(column)):
-        return "as ids or row numbers"
-    if levels is not None and len(levels) >= _ID_EVIDENCE and 2 * len(levels) > filled:
-        return "as ids or free text, since few values repeat"
-    if levels is not None and all(_never_repeats(cells) for cells in column):
-        return "as ids or free text, since few values repeat"
+    if levels is None:
+        is_id = (_ID_NAME.fullmatch(name) and not any(map(_has_fractions, column))) or (
+            filled >= _ID_EVIDENCE and _counts_rows(column)
+        )
+        return "as ids or row numbers" if is_id else None
+    if 2 * sum(cells.where(is_date).sum() for cells in column) > filled:
+        return "as dates"
+    seldom_repeats = len(levels) >= _ID_EVIDENCE and 2 * len(levels) > filled
+    if _ID_NAME.fullmatch(name) or seldom_repeats or all(map(_never_repeats, column)):
+        return "as ids or free text"
     return None
+
+
+def _has_fractions(cells: _Cells) -> bool:
+    return bool((np.modf(cells.values)[0] > 0).any())
 
 
 def _never_repeats(cells: _Cells) -> bool:
@@ -171,19 +179,29 @@ def _matrix(size: tuple[int, int], columns: list[tuple[_Cells, tuple[str, ...] |
 def _numbers(cells: _Cells) -> Array:
     table, values = cells.table, cells.values
     if cells.texts is not None:
-        parsed = [number(text, table.decimal) if text else np.nan for text in cells.texts]
+        parsed = [_number(text, table.decimal) for text in cells.texts]
         is_stray = np.array([value is None for value in parsed])[values]
         if is_stray.any():
             first = int(is_stray.argmax())
-            other = "," if table.decimal == "." else "."
-            if number(cells.texts[values[first]], other) is not None:
-                advice = f"use one decimal mark throughout, or add --decimal {other}"
-            else:
-                name = table.names[cells.key]
-                advice = f"write a plain number or nothing, or add --categorical {name!r}"
-            raise table.cell_error(first, cells.key, f"is not a number; {advice}")
+            problem = _stray_problem(cells.texts[values[first]], table.names[cells.key])
+            raise table.cell_error(first, cells.key, problem)
         values = np.array(parsed, dtype=np.float64)[values]
     if (is_infinite := np.isinf(values)).any():
         problem = "is infinite; write a number, or nothing for a missing value"
         raise table.cell_error(int(is_infinite.argmax()), cells.key, problem)
     return values
+
+
+def _number(text: str, decimal: str | None) -> float | None:
+    if not text:
+        return np.nan
+    return None if decimal is None and "," in text else number(text, decimal or ".")
+
+
+def _stray_problem(text: str, column: str) -> str:
+    marks = [mark for mark in ".," if number(text, mark) is not None]
+    if len(marks) == 2:
+        return "could have decimals or thousands; add --decimal , or --decimal ."
+    if marks:
+        return f"needs the decimal mark {marks[0]!r}; use it throughout, with --decimal {marks[0]}"
+    return f"is not a number; write a plain number or nothing, or add --categorical {column!r}"

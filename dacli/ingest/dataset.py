@@ -10,7 +10,7 @@ from dacli.ingest.inventory import Survey
 from dacli.ingest.layout import DataFile, PictureFolder
 from dacli.ingest.matrices import read_matrices
 from dacli.ingest.options import ReadOptions
-from dacli.ingest.relabel import relabel
+from dacli.ingest.relabel import relabel, spelling_notes
 from dacli.ingest.svmlight import is_svmlight, read_svmlight
 from dacli.ingest.tables import read_tables
 from dacli.ingest.text import read_text
@@ -50,6 +50,7 @@ def read_dataset(survey: Survey) -> Dataset:
     for pairs, origin in ((declared.labels, declared.path.name), (options.relabel, "--relabel")):
         domains, unused = relabel(domains, pairs, origin)
         notes += unused
+    notes += spelling_notes(domains)
     return Dataset(tuple(domains), columns, declared.sources, declared.target, tuple(notes))
 
 
@@ -58,7 +59,7 @@ def _read_files(
 ) -> tuple[_Found, tuple[str, ...], list[str]]:
     """Return each file's domains, the names of the columns, and notes."""
     arrays = [file for file in files if suffix_of(file.path) in ARRAY_SUFFIXES]
-    texts = {file: read_text(file.path) for file in files if file not in arrays}
+    texts = {file: read_text(file.path, options.encoding) for file in files if file not in arrays}
     sparse = {file: text for file, text in texts.items() if is_svmlight(text)}
     delimited = {file: text for file, text in texts.items() if file not in sparse}
     found: _Found = dict(zip(arrays, read_matrices(arrays, options), strict=True))
@@ -66,8 +67,10 @@ def _read_files(
     found |= {file: [domain] for file, domain in zip(sparse, domains, strict=True)}
     if not delimited:
         flags = {"--domain": options.domain, "--id": options.id}
-        for flag in (flag for flag, value in flags.items() if value is not None):
-            raise InputError(f"{flag} names a column, but no input is a CSV table; leave it out")
+        if not arrays:
+            flags["--label"] = options.label
+        if given := [flag for flag, value in flags.items() if value is not None]:
+            raise InputError(f"{given[0]} names a column, but no input has columns; leave it out")
         return found, (), []
     tables = read_tables(list(delimited), list(delimited.values()), options, not found)
     notes = list(tables.notes)
@@ -92,7 +95,7 @@ def _check_names(places: list[tuple[str, Path]], description: Description | None
 
 
 def _check_shapes(found: _Found, folders: list[PictureFolder]) -> None:
-    places = {"pictures": folder.path for folder in folders[:1]}
+    places = {"pictures": folders[0].path} if folders else {}
     for part, domains in found.items():
         for samples in (domain.samples for domain in domains):
             kind = f"{samples.shape[1]} features" if samples.ndim == 2 else "pictures"

@@ -56,7 +56,9 @@ def _compose(path: Path) -> "Node":
         root: Node | None = yaml.compose(read_text(path).lines(), yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{path}{line}: {error.problem}; correct the YAML") from error
+        raise InputError(
+            f"{path}{line}: {error.problem}; write 'name: value' and indent with plain spaces"
+        ) from error
     except (yaml.YAMLError, RecursionError) as error:
         raise InputError(f"{path}: not readable as YAML; write lines like 'target: b'") from error
     if root is None:

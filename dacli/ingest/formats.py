@@ -69,6 +69,8 @@ def refuse_unsupported(path: Path) -> None:
     """Raise for a file that cannot be a domain, saying what to give instead."""
     if advice := _NOT_READ.get(suffix_of(path)):
         raise InputError(f"{path}: {advice}")
+    if suffix_of(path) in ARRAY_SUFFIXES and path != _ungzipped(path):
+        raise InputError(f"{path}: only text is read gzipped; unpack it first")
     if not path.is_file():
         raise InputError(f"{path}: not a regular file; save the data to a file and give that")
     if is_picture(path):

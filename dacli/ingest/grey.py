@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from dacli.core.arrays import Array
+from dacli.core.errors import InputError
 from dacli.core.memory import require_memory
 
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
@@ -24,15 +25,17 @@ def read_grey(path: Path, size: tuple[int, int]) -> Array:
     try:
         if not path.is_file() or path.stat().st_size == 0:
             raise UnreadableError("empty" if path.is_file() else "a broken link or no file")
-        with Image.open(path, formats=_FORMATS) as image:
+        # Given a name, Pillow maps an uncompressed TIFF into memory and scrambles a rotated one.
+        with path.open("rb") as file, Image.open(file, formats=_FORMATS) as image:
             pixels = image.width * image.height
             if pixels > _MOST_PIXELS:
                 raise UnreadableError(_TOO_LARGE)
-            require_memory(_BYTES_PER_PIXEL * pixels, "decoding it", "make it smaller")
-            # A JPEG stores its grey levels apart, so its colours need no decoding.
-            image.draft("L", None)
+            require_memory(_BYTES_PER_PIXEL * pixels, f"decoding {path}", "make it smaller")
+            # No `draft` for JPEG: it is faster, but moves grey levels by up to 8 in 255.
             ImageOps.exif_transpose(image, in_place=True)
             return _resized(_grey(image), size)
+    except InputError:
+        raise
     except Image.DecompressionBombError as error:
         raise UnreadableError(_TOO_LARGE) from error
     except UnidentifiedImageError as error:

@@ -33,10 +33,12 @@ def read_label_table(path: Path) -> dict[str, str]:
     labels: dict[str, str] = {}
     for row in rows:
         place = f"{path}, line {row.line}"
-        if any(cell.strip() for cell in row.cells[len(names) :]):
-            raise InputError(f"{place}: more cells than the header; quote cells with a delimiter")
-        cells = row.cells + [""] * len(names)
-        id_, label = (_FORMULA_GUARD.sub("", cells[column].strip()) for column in columns)
+        if len(row.cells) <= max(columns) or "".join(row.cells[len(names) :]).strip():
+            raise InputError(
+                f"{place}: the header has {len(names)} cells but this row has {len(row.cells)}; "
+                "correct or delete it, and quote cells that hold a delimiter"
+            )
+        id_, label = (_FORMULA_GUARD.sub("", row.cells[at].strip()) for at in columns)
         if "\n" in id_ + label:
             raise InputError(f"{place}: a cell spans several lines; close its quotation mark")
         if not id_:

@@ -45,7 +45,9 @@ class Layout:
     parts: tuple[PictureFolder | DataFile, ...]
     notes: tuple[str, ...] = ()
     description: Description | None = None
-    assumed_labels: bool = False
+    is_root: bool = False
+    """The subfolders were taken as domains."""
+    is_flat: bool = False
     """The subfolders were taken as labels, though they could be domains without labels."""
 
 
@@ -57,12 +59,18 @@ def find_layouts(inputs: Sequence[Input], relabel: Sequence[tuple[str, str]]) ->
     labels = [_folder_labels(layout) for layout in layouts]
     for index, layout in enumerate(layouts):
         elsewhere = set().union(*labels[:index], *labels[index + 1 :])
-        if layout.assumed_labels and elsewhere and labels[index].isdisjoint(elsewhere | renamed):
-            folder = layout.parts[0]
+        if layout.is_root:
+            folders = {label_key(part.name) for part in layout.parts}
+            doubt = "other domains have such labels" if folders & elsewhere else None
+        else:
+            folders = labels[index]
+            is_foreign = elsewhere and folders.isdisjoint(elsewhere | renamed)
+            doubt = "no other domain has such labels" if layout.is_flat and is_foreign else None
+        if doubt:
+            path = inputs[index].path
             raise InputError(
-                f"{folder.path}: its folders ({listing(sorted(labels[index]))}) could be labels "
-                f"or domains, and no other domain has such labels; write {folder.name}="
-                f"{folder.path} if they are labels, or give each of them as a path"
+                f"{path}: its folders ({listing(sorted(folders))}) could be labels or domains, as "
+                f"{doubt}; write NAME={path} if they are labels, else give each as a path"
             )
     return layouts
 
@@ -145,13 +153,14 @@ def _picture_layout(
     if has_roles or any(len(parts) > 2 for parts in contents.pictures):
         return _root_layout(name, contents)
     # One level of folders: the labels of one domain, or domains without labels.
-    if not alone or any(len(parts) == 1 for parts in contents.pictures):
-        return Layout((_picture_folder(name, contents),), assumed_labels=True)
+    read_as = f"The folders in {name} ({listing(folders)}) were read as"
+    if not alone:
+        return Layout((_picture_folder(name, contents),), is_flat=True)
+    if any(len(parts) == 1 for parts in contents.pictures):
+        note = f"{read_as} labels, as pictures lie beside them; give domains each as a path."
+        return Layout((_picture_folder(name, contents),), (note,))
     root = _root_layout(name, contents)
-    note = (
-        f"The folders in {name} ({listing(folders)}) were read as domains without labels; "
-        "if they are the labels of one domain, give it as NAME=PATH beside a second domain."
-    )
+    note = f"{read_as} domains without labels; if they are labels, give it as NAME=PATH."
     return replace(root, notes=(*root.notes, note))
 
 
@@ -169,9 +178,13 @@ def _root_layout(name: str, contents: Contents) -> Layout:
     _refuse_label_table(contents)
     folders = sorted({parts[0] for parts in contents.pictures if len(parts) > 1})
     rest = [parts for parts in contents.pictures + contents.others if parts[0] not in folders]
+    for path in (contents.folder / parts[0] for parts in rest if len(parts) == 1):
+        if path.is_dir() and not path.is_symlink():
+            raise InputError(f"{path}: this domain is empty; add pictures or remove the folder")
     return Layout(
         tuple(_picture_folder(folder, contents.below(folder)) for folder in folders),
         _passed_over(rest, f"in {name}, as part of no domain of pictures"),
+        is_root=True,
     )
 
 
@@ -198,7 +211,7 @@ def _picture_folder(name: str, contents: Contents) -> PictureFolder:
 def _refuse_label_table(contents: Contents) -> None:
     for parts in contents.others:
         path = contents.folder.joinpath(*parts)
-        if "label" in stem_of(path).lower() and has_data_name(path):
+        if stem_of(path).lower() in ("labels", "label") and has_data_name(path):
             raise InputError(
                 f"{path}: a label table inside a picture folder is not read; move it out, then "
                 "sort the pictures into one folder per label or give it to evaluate --labels"

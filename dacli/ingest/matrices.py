@@ -57,9 +57,9 @@ def read_matrices(files: Sequence[DataFile], options: ReadOptions) -> list[list[
 def _find_domains(file: DataFile, options: ReadOptions) -> list[_Stored]:
     arrays = load_arrays(file.path)
     keys = {
-        role: (samples, _key(file, arrays, label_keys))
+        role: (samples, _key(arrays, label_keys))
         for role, (sample_keys, label_keys) in _ROLE_KEYS.items()
-        if (samples := _key(file, arrays, sample_keys))
+        if (samples := _key(arrays, sample_keys))
     }
     if len(keys) == 2 and file.one_domain:
         raise InputError(
@@ -68,45 +68,46 @@ def _find_domains(file: DataFile, options: ReadOptions) -> list[_Stored]:
     if len(keys) < 2:
         keys = {file.name: next(iter(keys.values()), None) or _only_pair(file, arrays, options)}
     unused = [key for key in arrays if all(key not in pair for pair in keys.values())]
-    notes = (f"Arrays not used: {listing(unused)}.",) if unused else ()
-    return [
-        _Stored(name, file.path, x, arrays[x], arrays[y] if y else None, notes)
-        for name, (x, y) in keys.items()
-    ]
+    domains = []
+    for name, (x, y) in keys.items():
+        notes = [f"Arrays not used: {listing(unused)}."] if unused else []
+        if y and (unused or y.lower() not in _LABEL_KEYS) and len(keys) == 1:
+            notes.append(f"The labels are the array {y!r}.")
+        if y and not _is_vector(arrays[y]):
+            notes.append(f"One-hot labels are numbered from {_first_class(file.path)}.")
+        domains.append(_Stored(name, file.path, x, arrays[x], arrays[y] if y else None, (*notes,)))
+    return domains
 
 
-def _key(file: DataFile, arrays: dict[str, Array], names: Sequence[str]) -> str | None:
-    matches = [key for key in arrays if key.lower() in names]
-    if len(matches) > 1:
-        raise InputError(f"{file.path}: holds both {matches[0]} and {matches[1]}; keep one")
-    return matches[0] if matches else None
+def _key(arrays: dict[str, Array], names: Sequence[str]) -> str | None:
+    """Return the key that is, in any letter case, the earliest of `names`."""
+    return next((key for name in names for key in sorted(arrays) if key.lower() == name), None)
 
 
 def _only_pair(
     file: DataFile, arrays: dict[str, Array], options: ReadOptions
 ) -> tuple[str, str | None]:
     held = listing(f"{key} ({_shape(array)})" for key, array in arrays.items()) or "no array"
-    labels = options.label if options.label in arrays else _key(file, arrays, _LABEL_KEYS)
+    labels = options.label if options.label in arrays else _key(arrays, _LABEL_KEYS)
     matrices = [key for key in arrays if key != labels and np.squeeze(arrays[key]).ndim > 1]
-    samples = _key(file, arrays, _SAMPLE_KEYS) or (matrices[0] if len(matrices) == 1 else None)
+    samples = _key(arrays, _SAMPLE_KEYS) or (matrices[0] if len(matrices) == 1 else None)
     if samples is None:
         raise InputError(
             f"{file.path}: cannot tell which array holds the samples among {held}; "
             "save them as X and the labels as y"
         )
-    shape = arrays[samples].shape
-    vectors = [
-        key
-        for key, array in arrays.items()
-        if key != samples
-        and np.squeeze(array).ndim == 1
-        and array.size in (shape if len(shape) == 2 else shape[:1])
-    ]
+    vectors = [key for key in arrays if key != samples and _may_label(arrays[key], arrays[samples])]
     if labels is None and len(vectors) > 1:
         raise InputError(
             f"{file.path}: {listing(vectors)} could each be the labels; choose with --label NAME"
         )
     return samples, labels or next(iter(vectors), None)
+
+
+def _may_label(array: Array, samples: Array) -> bool:
+    # Text as long as a row is more likely to name the columns.
+    either_way = samples.ndim == 2 and array.dtype.kind in "biuf"
+    return np.squeeze(array).ndim == 1 and array.size in samples.shape[: 2 if either_way else 1]
 
 
 def _sample_axes(stored: _Stored, widths: set[int]) -> list[int]:
@@ -126,6 +127,8 @@ def _domain(stored: _Stored, widths: set[int], samples_in: str | None) -> Domain
         raise stored.error(f"holds {samples.dtype.name} values; save a matrix of real numbers")
     if samples.size == 0:
         raise stored.error("holds no samples; fill it or leave the file out")
+    if samples.ndim < 2:
+        raise stored.error("is no matrix; save samples and labels together, as X and y")
     if samples.ndim == 2:
         if _lies_in_columns(stored, widths, samples_in):
             samples = samples.T
@@ -141,9 +144,9 @@ def _domain(stored: _Stored, widths: set[int], samples_in: str | None) -> Domain
 
 
 def _lies_in_columns(stored: _Stored, widths: set[int], samples_in: str | None) -> bool:
-    if samples_in is not None:
-        return samples_in == "columns"
     axes = _sample_axes(stored, widths)
+    if samples_in is not None and (len(axes) == 2 or stored.labels is None):
+        return samples_in == "columns"
     # NumPy users keep samples in rows; MATLAB users do both.
     if len(axes) == 2 and suffix_of(stored.path) == ".mat":
         raise stored.error(
@@ -192,9 +195,13 @@ def _label_texts(stored: _Stored, count: int) -> Array:
 def _from_one_hot(stored: _Stored, rows: Array) -> Array:
     if rows.dtype.kind not in "biuf" or not np.isin(rows, (0, 1)).all() or rows.sum(1).max() > 1:
         raise stored.error("its label matrix is not one-hot; save one label per sample")
-    # Classes are counted the way the language that saved them counts.
-    first = 1 if suffix_of(stored.path) == ".mat" else 0
-    return np.where(rows.any(1), np.array(list(map(str, rows.argmax(1) + first))), UNLABELLED)
+    names = np.array([str(_first_class(stored.path) + index) for index in range(rows.shape[1])])
+    return np.where(rows.any(1), names[rows.argmax(1)], UNLABELLED)
+
+
+def _first_class(path: Path) -> int:
+    """Count one-hot columns the way the language that saved them does."""
+    return 1 if suffix_of(path) == ".mat" else 0
 
 
 def _cell_text(stored: _Stored, cell: Array) -> str:

@@ -19,6 +19,8 @@ class ReadOptions:
     relabel: tuple[tuple[str, str], ...] = ()
     """Pairs (old, new), applied after the `labels` of a `dataset.yaml`."""
     skip_unreadable: bool = False
+    encoding: str | None = None
+    """For tables that are neither Unicode nor Windows-1252."""
     decimal: str | None = None
     """`.` or `,`, for tables whose numbers do not show which of them is the decimal mark."""
     categorical: tuple[str, ...] = ()

@@ -31,3 +31,12 @@ def relabel(
         renamed.append(replace(domain, labels=np.array(texts)[positions]))
     unused = [repr(old) for old, _ in pairs if label_key(old) not in present]
     return renamed, [f"{origin} renames {listing(unused)}, which no sample has."] if unused else []
+
+
+def spelling_notes(domains: Sequence[Domain]) -> list[str]:
+    """Report the spellings that count as one label."""
+    spellings: dict[str, list[str]] = {}
+    for label in sorted({label for domain in domains for label in domain.labels.tolist()}):
+        spellings.setdefault(label_key(label), []).append(label)
+    merged = [" = ".join(same) for same in spellings.values() if len(same) > 1]
+    return [f"These spellings count as one label: {listing(merged)}."] if merged else []

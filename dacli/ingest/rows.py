@@ -13,6 +13,9 @@ from dacli.ingest.text import Text
 # Where two fit equally well the earlier wins: commas and spaces also occur inside cells.
 _DELIMITERS = "\t;|, "
 _SNIFFED_ROWS = 50
+# Of a very wide table, fewer rows are looked at.
+_MOST_CELLS = 50_000
+_FEWEST_ROWS = 20
 
 
 class Row(NamedTuple):
@@ -46,8 +49,14 @@ def split_rows(text: Text, delimiter: str) -> Iterator[Row]:
 
 def first_rows(text: Text, delimiter: str, count: int) -> list[Row]:
     """Return up to `count` rows that are not empty, without the spaces around their cells."""
-    rows = islice((row for row in split_rows(text, delimiter) if row.filled), count)
-    return [Row(line, [cell.strip() for cell in cells]) for line, cells in rows]
+    rows: list[Row] = []
+    budget = _MOST_CELLS
+    for line, cells in islice((row for row in split_rows(text, delimiter) if row.filled), count):
+        rows.append(Row(line, [cell.strip() for cell in cells]))
+        budget -= min(len(cells), _MOST_CELLS // _FEWEST_ROWS)
+        if budget <= 0:
+            break
+    return rows
 
 
 def usual_width(rows: list[Row]) -> int:

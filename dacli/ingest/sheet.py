@@ -2,14 +2,14 @@
 
 import re
 import warnings
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from dacli.core.errors import InputError
-from dacli.ingest.cells import MISSING, decimal_mark, is_missing, looks_numeric, number
+from dacli.ingest.cells import MISSING, decimal_mark, is_missing, looks_numeric
 from dacli.ingest.formats import has_picture_name
 from dacli.ingest.rows import Row, column_key, find_delimiter, first_rows, split_rows, usual_width
 from dacli.ingest.text import Text
@@ -17,7 +17,8 @@ from dacli.ingest.text import Text
 LABEL_NAMES = ("label", "class", "target", "y")
 
 _HEAD_ROWS = 200
-_HEAD_CELLS = 20_000
+_DECIMAL_EVIDENCE = 1000
+_TOTAL = re.compile(r"((grand )?totals?|sum|mean|average):?", re.I)
 _COMMENT = re.compile(r"#+(\s+|$)")
 
 
@@ -44,8 +45,28 @@ class Sheet:
         return next(islice(self.rows(), index, None))
 
 
-def open_sheet(text: Text, label: str | None) -> Sheet:
-    """Find the table in `text`; `label` is the value of `--label`."""
+def open_sheets(texts: Sequence[Text], label: str | None) -> list[Sheet]:
+    """Find the table in each text; `label` is the value of `--label`."""
+    sheets = [_open(text, label, set()) for text in texts]
+    names = {name for sheet in sheets for name in sheet.header or ()}
+    if names:
+        # A header of numbers alone is recognised by another file that has the same names.
+        return [sheet if sheet.header else _open(sheet.text, label, names) for sheet in sheets]
+    # A delimiter that ends every row must not make an empty column the last one.
+    width = max(map(_filled_width, sheets))
+    return [replace(sheet, width=min(sheet.width, width)) for sheet in sheets]
+
+
+def _filled_width(sheet: Sheet) -> int:
+    width = 0
+    for row in sheet.rows():
+        width = max([width, *(at + 1 for at, cell in enumerate(row.cells) if cell.strip())])
+        if width >= sheet.width:
+            return sheet.width
+    return width
+
+
+def _open(text: Text, label: str | None, known_names: set[str]) -> Sheet:
     delimiter = find_delimiter(text)
     rows = first_rows(text, delimiter, _HEAD_ROWS)
     _refuse_other_content(text, delimiter, rows)
@@ -55,7 +76,7 @@ def open_sheet(text: Text, label: str | None) -> Sheet:
         title = " ".join(rows[0].cells).strip()[:40]
         notes += (f"Passed over what stands above line {rows[start].line}: {title!r}.",)
     first, *rest = rows[start:]
-    if not _is_header(first.cells, rest, label):
+    if not (known_names.issuperset(first.cells) or _is_header(first.cells, rest, label)):
         notes += ("There is no header; columns are matched by position.",)
         return Sheet(text, delimiter, None, usual_width(rows[start:]), rows[start:], notes)
     if not rest:
@@ -120,7 +141,8 @@ def _column(rows: list[Row], column: int) -> list[str]:
 
 def _is_header(cells: list[str], body: list[Row], label: str | None) -> bool:
     position = column_position(label, len(cells))
-    names = {*LABEL_NAMES, *([column_key(label)] if label and position is None else [])}
+    # "y" is too common as a value to prove a header.
+    names = {column_key(label)} if label and position is None else set(LABEL_NAMES) - {"y"}
     if any(
         column_key(cell) in names and cell not in _column(body, column)
         for column, cell in enumerate(cells)
@@ -148,24 +170,15 @@ def column_position(name: str | None, width: int) -> int | None:
     return int(text) - 1 if text.isdecimal() and 1 <= int(text) <= width else None
 
 
-def find_decimal(sheet: Sheet, text_columns: Collection[int]) -> str:
-    """Return the decimal mark that the first rows of the features show."""
-    every = (
-        (row.line, cell)
-        for row in sheet.head
-        for column, cell in enumerate(row.cells)
-        if column not in text_columns and ("," in cell or "." in cell)
-    )
-    cells = list(islice(every, _HEAD_CELLS))
-    if not any("," in cell for _, cell in cells):
-        return "."
-    if mark := decimal_mark(cell for _, cell in cells):
-        return mark
-    line, cell = next(pair for pair in cells if "," in pair[1] and number(pair[1], ",") is not None)
-    raise InputError(
-        f"{sheet.path}, line {line}: the comma in {cell!r} could mark decimals or thousands; "
-        "add --decimal , or --decimal ."
-    )
+def find_decimal(sheet: Sheet, text_columns: Collection[int]) -> str | None:
+    """Return the decimal mark, if the first rows of the features show it."""
+
+    def cells_with(mark: str) -> Iterator[str]:
+        every = (pair for row in sheet.head for pair in enumerate(row.cells))
+        marked = (cell for column, cell in every if mark in cell and column not in text_columns)
+        return islice(marked, _DECIMAL_EVIDENCE)
+
+    return decimal_mark([*cells_with("."), *cells_with(",")])
 
 
 def parse(sheet: Sheet, text_columns: Collection[int], decimal: str) -> Any:
@@ -190,7 +203,6 @@ def parse(sheet: Sheet, text_columns: Collection[int], decimal: str) -> Any:
                 keep_default_na=False,
                 na_values={at: [""] if at in text_columns else MISSING for at in range(spare + 1)},
                 decimal=decimal,
-                float_precision="round_trip",
                 skipinitialspace=True,
                 skip_blank_lines=False,
                 low_memory=False,
@@ -203,11 +215,25 @@ def parse(sheet: Sheet, text_columns: Collection[int], decimal: str) -> Any:
         ) from error
     is_filled = frame.notna()
     kept = is_filled.any(axis=1)
+    if not kept.any():
+        raise InputError(f"{sheet.path}: every row is empty; fill it or leave the file out")
     is_filled = is_filled[kept].to_numpy()
     # pandas pads a short row, so a gap in the last column calls for a closer look.
     if is_filled[:, sheet.width :].any() or not is_filled[:, sheet.width - 1].all():
         _check_widths(sheet, sheet.rows())
-    return (frame if kept.all() else frame[kept]).iloc[:, : sheet.width]
+    frame = (frame if kept.all() else frame[kept]).iloc[:, : sheet.width]
+    _refuse_total_row(sheet, frame)
+    return frame
+
+
+def _refuse_total_row(sheet: Sheet, frame: Any) -> None:
+    first = frame[0]
+    last = str(first.iloc[-1])
+    if _TOTAL.fullmatch(last.strip()) and (first == last).sum() == 1:
+        raise InputError(
+            f"{sheet.path}, line {sheet.row(frame.index[-1]).line}: {last!r} looks like a row "
+            "of totals, not a sample; delete the line"
+        )
 
 
 def _check_widths(sheet: Sheet, rows: Iterator[Row]) -> None:
@@ -216,6 +242,6 @@ def _check_widths(sheet: Sheet, rows: Iterator[Row]) -> None:
         if is_short or "".join(row.cells[sheet.width :]).strip():
             model = "the header has" if sheet.header else "other rows have"
             raise InputError(
-                f"{sheet.path}, line {row.line}: {len(row.cells)} cells where {model} "
-                f"{sheet.width}; correct or delete the line, and quote cells that hold a delimiter"
+                f"{sheet.path}, line {row.line}: {model} {sheet.width} cells but this row has "
+                f"{len(row.cells)}; correct or delete it, and quote cells that hold a delimiter"
             )

@@ -25,7 +25,8 @@ class Table:
     sheet: Sheet
     names: dict[str, str]
     """Each column's key and its name as written, in the order of the file."""
-    decimal: str
+    decimal: str | None
+    """None where the first rows do not show it; a point is then assumed."""
     frame: Any
     """A data frame whose columns are the keys."""
 
@@ -52,9 +53,7 @@ def parse_tables(
         apart = {roles.label, roles.domain, roles.id, *roles.categorical}
         text_columns = {index for index, key in enumerate(columns) if key in apart}
         decimal = options.decimal or find_decimal(sheet, text_columns)
-        frame = parse(sheet, text_columns, decimal).set_axis(list(columns), axis=1)
-        if frame.empty:
-            raise InputError(f"{sheet.path}: every row is empty; fill it or leave the file out")
+        frame = parse(sheet, text_columns, decimal or ".").set_axis(list(columns), axis=1)
         tables.append(Table(sheet, columns, decimal, frame))
     return tables, roles
 
@@ -99,15 +98,14 @@ def _find_roles(
     sheets: Sequence[Sheet], names: list[dict[str, str]], options: ReadOptions, needs_label: bool
 ) -> Roles:
     known = {key: name for columns in names for key, name in columns.items()}
-    widest = [key for key in max(names, key=len) if not key.startswith("unnamed: ")]
-    every = list(max(names, key=len))
+    every = max((list(columns) for columns in names), key=len)
     path = sheets[0].path
 
     def find(flag: str, name: str | None) -> str | None:
         if name is None or column_key(name) in known:
             return name and column_key(name)
         if column_key(name) == "last":
-            return widest[-1]
+            return next((key for key in every[::-1] if not key.startswith("unnamed: ")), None)
         if (position := column_position(name, len(every))) is not None:
             return every[position]
         if sheets[0].header is None:

@@ -1,5 +1,6 @@
 """Domains from delimited text: one per file, or one per value of the `--domain` column."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,9 +14,12 @@ from dacli.ingest.columns import build_features
 from dacli.ingest.layout import DataFile
 from dacli.ingest.matrices import row_numbers
 from dacli.ingest.options import ReadOptions
-from dacli.ingest.sheet import open_sheet
+from dacli.ingest.sheet import open_sheets
 from dacli.ingest.table import Roles, Table, parse_tables
 from dacli.ingest.text import Text
+
+# The label 1,0 is the label 1, as 1.0 is.
+_WHOLE_WITH_COMMA = re.compile(r"^(-?[0-9]+),0+$")
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class Tables:
 def read_tables(
     files: Sequence[DataFile], texts: Sequence[Text], options: ReadOptions, needs_label: bool
 ) -> Tables:
-    sheets = [open_sheet(text, options.label) for text in texts]
+    sheets = open_sheets(texts, options.label)
     tables, roles = parse_tables(sheets, options, needs_label)
     features = build_features(tables, roles)
     notes = features.notes
@@ -45,12 +49,13 @@ def read_tables(
 def _split(file: DataFile, table: Table, samples: Array, roles: Roles) -> list[Domain]:
     notes = table.sheet.notes
     if table.decimal == ",":
-        notes += ("Numbers are read with a decimal comma.",)
+        notes += ("Numbers are read with a decimal comma; a point marks thousands.",)
     if roles.label in table.names:
         labels = _texts(table, roles.label)
     else:
         labels = np.full(len(samples), UNLABELLED)
-        notes += (f"The label column {roles.label or ''!r} is absent, so there are no labels.",)
+        column = f"column {roles.label!r}" if roles.label else "label column"
+        notes += (f"{file.path.name} has no {column}, so its samples have no labels.",)
     ids = row_numbers(len(samples)) if roles.id is None else _filled_texts(table, roles.id)
     domains = []
     for name, rows in _groups(file, table, roles).items():
@@ -79,6 +84,8 @@ def _groups(file: DataFile, table: Table, roles: Roles) -> dict[str, Array | sli
 def _texts(table: Table, key: str) -> Array:
     codes, distinct = table.frame[key].factorize()
     texts = [text.strip() for text in distinct.tolist()]
+    if table.decimal == ",":
+        texts = [_WHOLE_WITH_COMMA.sub(r"\1", text) for text in texts]
     for code, text in enumerate(texts):
         if "\n" in text:
             problem = "spans several lines; close its quotation mark"

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,8 @@ from dacli.core.errors import InputError
 from dacli.core.memory import require_memory
 from dacli.ingest.formats import reading
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1251"]
+# In order of trust. A table has too few words to tell one Windows code page from another.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _MEMORY_PER_BYTE = 6
 _BLOCK = 64 << 20
 
@@ -23,25 +25,26 @@ class Text:
     path: Path
     content: bytes
     encoding: str
+    notes: tuple[str, ...]
 
     def lines(self) -> TextIO:
         return io.TextIOWrapper(io.BytesIO(self.content), self.encoding)
 
-    @property
-    def notes(self) -> tuple[str, ...]:
-        if self.encoding.startswith("utf"):
-            return ()
-        return (f"{self.path.name} is not UTF-8 and was read as {self.encoding}.",)
 
-
-def read_text(path: Path) -> Text:
+def read_text(path: Path, encoding: str | None = None) -> Text:
     from charset_normalizer import from_bytes
 
     content = _unpacked(path)
-    match = from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
-        raise InputError(f"{path}: not text in a known encoding; save it as UTF-8 text")
-    return Text(path, content, "utf_8_sig" if match.encoding == "utf_8" else match.encoding)
+    candidates = [encoding] if encoding else _ENCODINGS
+    # No threshold: cells full of symbols are not a sign of the wrong encoding.
+    matches = from_bytes(content, cp_isolation=candidates, threshold=math.inf)
+    fitting = {name for match in matches for name in match.could_be_from_charset}
+    name = next((name for name in (*_ENCODINGS, *sorted(fitting)) if name in fitting), None)
+    if name is None:
+        raise InputError(f"{path}: not text in {encoding or 'a known encoding'}; save it as UTF-8")
+    note = f"{path.name} is not UTF-8 and was read as {name}; --encoding names another."
+    notes = () if encoding or name.startswith("utf") else (note,)
+    return Text(path, content, "utf_8_sig" if name == "utf_8" else name, notes)
 
 
 def _unpacked(path: Path) -> bytes:
