@@ -11,7 +11,7 @@ from dacli.core.errors import InputError, listing
 from dacli.core.labels import class_names, encode
 from dacli.core.memory import require_memory
 from dacli.ingest.cells import is_date, is_missing, looks_numeric, number
-from dacli.ingest.table import Roles, Table
+from dacli.ingest.named_table import Roles, Table
 
 _ID_NAME = re.compile(
     r"(?i:(.*[\s_.-])?(id|uuid)|id[\s_.-].*|index|idx|row|row[\s_.]?(names?|number|no)|#"

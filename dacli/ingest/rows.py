@@ -75,7 +75,9 @@ def find_delimiter(text: Text) -> str:
             # Under a wrong delimiter, quoted or long rows can look like an endless cell.
             return 0
         width = usual_width([row for row in rows if len(row.cells) > 1])
-        return sum(len(row.cells) == width for row in rows) / max(len(rows), 1)
+        agreeing = sum(len(row.cells) == width for row in rows)
+        # One row proves nothing: the name of a lone column may hold a space.
+        return agreeing / len(rows) if agreeing > 1 or len(rows) == 1 == agreeing else 0
 
     return max(_DELIMITERS, key=fit)
 

@@ -13,9 +13,9 @@ from dacli.core.labels import UNLABELLED, class_names, encode
 from dacli.ingest.columns import build_features
 from dacli.ingest.layout import DataFile
 from dacli.ingest.matrices import row_numbers
+from dacli.ingest.named_table import Roles, Table, parse_tables
 from dacli.ingest.options import ReadOptions
 from dacli.ingest.sheet import open_sheets
-from dacli.ingest.table import Roles, Table, parse_tables
 from dacli.ingest.text import Text
 
 # The label 1,0 is the label 1, as 1.0 is.

@@ -24,6 +24,7 @@ FORMS = {
     "cp1252": CLEAN.encode("cp1252"),
     "gzip": gzip.compress(CLEAN.encode()),
     "title": "Study 4, spring\n\n" + CLEAN,
+    "title as wide as the table": "Report\nBy: me, today, here\n" + CLEAN,
     "padded title": "Study 4,,\n,,\n" + CLEAN,
     "commented header": "# " + CLEAN,
     "empty rows": "\n" + CLEAN.replace("007\n", "007\n\n,,\n") + ",,\n",
@@ -101,6 +102,22 @@ def test_target_labels_have_no_effect_on_samples(write, read, header, labels, la
 def test_a_closing_delimiter_in_one_file_does_not_move_the_label(write, read):
     a, b = read(write("a.csv", "1,2,0,\n"), write("b.csv", "3,4,1\n"), label="last").domains
     assert (a.labels.tolist(), b.labels.tolist(), b.samples.tolist()) == (["0"], ["1"], [[3, 4]])
+
+
+@pytest.mark.parametrize("first", ["?,?,?,a", ",,,a"])
+def test_a_first_sample_with_gaps_is_neither_title_nor_header(write, read, first):
+    (domain,) = read(write("t.csv", f"{first}\n1,2,3,b\n4,5,6,c\n"), label="4").domains
+    assert domain.labels.tolist() == ["a", "b", "c"]
+
+
+def test_a_row_of_missing_values_is_a_sample_and_an_empty_row_is_none(write, read):
+    (domain,) = read(write("t.csv", "x,z,label\n1,2,a\n,,\n?,NA,\n\n3,4,b\n ")).domains
+    np.testing.assert_array_equal(domain.samples, [[1, 2], [np.nan, np.nan], [3, 4]])
+
+
+def test_a_lone_column_may_have_a_space_in_its_name(write, read):
+    dataset = read(write("s.csv", "body mass,label\n1,a\n"), write("t.csv", "body mass\n2\n3\n"))
+    assert dataset.domains[1].samples.tolist() == [[2], [3]]
 
 
 def test_domain_and_id_columns(write, read, refusal):

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from dacli.core.errors import InputError, listing, unknown_name
+from dacli.ingest.frame import find_decimal, parse
 from dacli.ingest.options import ReadOptions
 from dacli.ingest.rows import column_key
-from dacli.ingest.sheet import LABEL_NAMES, Sheet, column_position, find_decimal, parse
+from dacli.ingest.sheet import LABEL_NAMES, Sheet, column_position
 
 
 @dataclass(frozen=True)
