@@ -1,0 +1,16 @@
+"""Compile the few loops that numpy cannot express, importing numba only then."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+
+@cache
+def compiled(loop: Callable[..., Any]) -> Callable[..., Any]:
+    """Return `loop` compiled; numba keeps it beside the source, else in the user's cache."""
+    import numba
+
+    try:
+        return numba.njit(loop, nogil=True, cache=True)
+    except RuntimeError:  # No folder can be written to.
+        return numba.njit(loop, nogil=True)

@@ -1,0 +1,63 @@
+"""The entropic problem, reg > 0."""
+
+import math
+from contextlib import suppress
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.core.errors import SolverError
+from dacli.numerics.transport.annealing import anneal
+from dacli.numerics.transport.cloud import Cloud
+from dacli.numerics.transport.coupling import Coupling
+from dacli.numerics.transport.gains import Gains
+from dacli.numerics.transport.kernel import Kernel
+from dacli.numerics.transport.plans import ScaledKernel
+from dacli.numerics.transport.tiles import map_tiles
+
+MOST_RECOMPUTED_FEATURES = 128
+"""Up to this width the product is repeated when it is needed, which halves the memory."""
+
+_LEAST_FLOAT32_REG = 1e-3
+_LEAST_FLOAT32_TOL = 2e-5
+_LEAST_FLOAT32_COST = 1e-3
+"""As a share of the spread. A smaller cost is the difference of nearly equal sums."""
+
+
+def solve_entropic(source: Cloud, target: Cloud, supply: Array, reg: float, tol: float) -> Coupling:
+    if reg >= _LEAST_FLOAT32_REG and tol >= _LEAST_FLOAT32_TOL:
+        with suppress(SolverError):
+            return _solve(source, target, supply, reg, tol, np.float32)
+    return _solve(source, target, supply, reg, tol, np.float64)
+
+
+def _solve(
+    source: Cloud, target: Cloud, supply: Array, reg: float, tol: float, dtype: type[np.floating]
+) -> Coupling:
+    stored = len(source.centre) > MOST_RECOMPUTED_FEATURES
+    gains = Gains(source, target, dtype, stored=stored, matrices_to_come=1)
+    kernel = Kernel(gains, supply)
+    scaling = anneal(kernel, gains, reg, tol)
+    plan = ScaledKernel(scaling.rows, kernel.matrix, scaling.columns)
+    cost = _transport_cost(gains, plan, supply, scaling.arrivals)
+    if dtype is np.float32 and cost < _LEAST_FLOAT32_COST * gains.spread:
+        gains = Gains(source, target, np.float64, stored=stored)
+        cost = _transport_cost(gains, plan, *plan.marginals())
+    return Coupling(gains.unit * math.sqrt(max(cost, 0)), scaling.error, plan)
+
+
+def _transport_cost(gains: Gains, plan: ScaledKernel, sent: Array, received: Array) -> float:
+    """Return the cost, in squared units, of a plan with these marginals."""
+    columns = plan.columns.astype(gains.dtype)
+
+    def gained(rows: slice) -> Array:
+        tile = gains.tile(rows)
+        tile *= plan.kernel[rows]
+        return np.dot(tile, columns)
+
+    return float(
+        gains.gap
+        + sent @ (gains.source_norms + gains.source_offsets)
+        + received @ (gains.target_norms + gains.target_offsets)
+        - plan.rows @ np.concatenate(map_tiles(gained, gains.shape))
+    )

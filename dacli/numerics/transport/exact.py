@@ -1,0 +1,50 @@
+"""The exact problem, reg = 0."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.core.errors import SolverError
+from dacli.core.progress import progress
+from dacli.numerics.transport.cloud import Cloud
+from dacli.numerics.transport.coupling import Coupling
+from dacli.numerics.transport.duplicates import group_equal_rows
+from dacli.numerics.transport.gains import Gains
+from dacli.numerics.transport.network import optimal_flows
+from dacli.numerics.transport.ordering import even_order
+from dacli.numerics.transport.plans import Flows, GroupedFlows
+from dacli.numerics.transport.tiles import map_tiles
+
+
+def solve_exact(source: Cloud, target: Cloud, supply: Array, tol: float) -> Coupling:
+    senders = group_equal_rows(source.points, supply / supply.max())
+    receivers = group_equal_rows(target.points, np.ones(len(target)))
+    source, target = source.around_median(senders.leaders), target.around_median(receivers.leaders)
+    senders = senders.reordered(even_order(source, target))
+    receivers = receivers.reordered(even_order(target, source))
+    source, target = replace(source, rows=senders.leaders), replace(target, rows=receivers.leaders)
+    gains = Gains(source, target, np.float64, stored=True)
+    with progress("exact optimal transport") as advance:
+        flows = optimal_flows(gains, senders.weights, receivers.weights, advance)
+    plan = GroupedFlows(senders, flows, receivers)
+    sent, received = plan.marginals()
+    error = float(np.abs(sent - supply).sum() + np.abs(received - 1 / len(received)).sum())
+    if error > tol:
+        raise SolverError(f"rounding alone misses the marginals by {error:.1e}; raise tol above it")
+    return Coupling(_distance(source, target, flows), error, plan)
+
+
+def _distance(source: Cloud, target: Cloud, flows: Flows) -> float:
+    """Measure the moves themselves, since the gains would lose a short one to cancellation."""
+
+    def lengths(arcs: slice) -> float:
+        starts = source.points[source.rows[flows.rows[arcs]]]
+        ends = target.points[target.rows[flows.columns[arcs]]]
+        moves = np.subtract(ends, starts, dtype=np.float64)
+        longest = max(moves.max(), -moves.min()) or 1.0
+        moves /= longest
+        return longest * math.sqrt(flows.shares[arcs] @ np.vecdot(moves, moves))
+
+    return math.hypot(*map_tiles(lengths, (len(flows.shares), len(source.centre))))

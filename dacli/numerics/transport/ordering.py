@@ -1,0 +1,32 @@
+"""Order a cloud so that its first half, quarter and so on each cover it evenly.
+
+A random half would be too dense here and too thin there. In few dimensions the potentials that
+make up for that are far from those of the whole cloud, and a poor start.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.numerics.transport.cloud import Cloud
+from dacli.numerics.transport.gains import Gains
+
+_DIRECTIONS = 12
+
+
+def even_order(cloud: Cloud, other: Cloud) -> Array:
+    """Return a permutation of `cloud`; `other`, in random order, lends it directions."""
+    lenders = replace(other, rows=other.rows[:_DIRECTIONS])
+    projections = Gains(cloud, lenders, np.float64, stored=True).matrix
+    order = places = np.arange(len(cloud))
+    levels = (len(cloud) - 1).bit_length()
+    rng = np.random.default_rng(0)
+    reversed_places = np.zeros_like(places)
+    for level in range(levels):
+        # Halve every cell of a k-d tree. Which half comes first is left to chance.
+        cells = places >> (levels - level)
+        signs = rng.choice([-1, 1], cells[-1] + 1)[cells]
+        order = order[np.lexsort((signs * projections[order, level % len(lenders)], cells))]
+        reversed_places = 2 * reversed_places + (places >> level) % 2
+    return order[reversed_places.argsort()]

@@ -1,0 +1,86 @@
+"""The paths that only large or wide problems take."""
+
+import tracemalloc
+
+import numpy as np
+import ot
+import pytest
+
+from dacli.core.parallel import use_jobs
+from dacli.numerics.transport import annealing, couple, network, pivoting
+
+
+def assert_threads_change_nothing(source, target, reg, tol=1e-4):
+    results = []
+    for jobs in (1, 3):
+        with use_jobs(jobs):
+            coupling = couple(source, target, reg, tol)
+            carried = coupling.carry(source[:, :3])
+        results.append((coupling.distance, coupling.marginal_error, carried.tobytes()))
+    assert results[0] == results[1]
+    return coupling
+
+
+def peak_bytes(work):
+    tracemalloc.start()
+    try:
+        with use_jobs(2):
+            work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_the_search_for_large_problems_is_optimal(draw, verify, kind, monkeypatch):
+    monkeypatch.setattr(network, "MOST_SMALL_POINTS", 0)
+    source, target = draw(kind, 310, 270)
+    verify(couple(source, target, reg=0), source, target, reg=0)
+
+
+def test_the_simplex_gives_one_plan_whether_interpreted_or_compiled(draw, kind, monkeypatch):
+    plans = []
+    for pivots in (10**9, 0):
+        monkeypatch.setattr(pivoting, "_affordable_pivots", pivots)
+        plans.append(couple(*draw(kind, 110, 90), reg=0).plan())
+    np.testing.assert_array_equal(*plans)
+
+
+def test_a_large_exact_problem(draw, verify):
+    source, target = draw("normal", 1700, 1300)
+    verify(assert_threads_change_nothing(source, target, reg=0), source, target, reg=0)
+
+
+@pytest.mark.parametrize("kind", ["normal", "wide"])
+def test_a_kernel_of_several_bands_gives_the_plan_of_pot(draw, kind):
+    source, target = draw(kind, 1700, 1300)
+    coupling = assert_threads_change_nothing(source, target, reg=0.05)
+    costs = ot.dist(source, target)
+    expected = ot.sinkhorn(ot.unif(1700), ot.unif(1300), costs, 0.05 * costs.mean())
+    assert np.abs(coupling.plan() - expected).sum() < 3e-4
+    assert coupling.distance**2 == pytest.approx((expected * costs).sum(), rel=1e-4)
+    np.testing.assert_allclose(coupling.carry(source), 1300 * expected.T @ source, atol=2e-3)
+
+
+def test_newton_steps_on_several_bands(draw, monkeypatch):
+    monkeypatch.setattr(annealing, "_SINKHORN_STEPS", 2)
+    coupling = assert_threads_change_nothing(*draw("normal", 1700, 1300), reg=0.05, tol=1e-9)
+    assert np.abs(coupling.plan().sum(axis=0) - 1 / 1300).sum() < 1e-9
+
+
+@pytest.mark.parametrize("reg", [0, 0.02])
+def test_features_in_several_blocks(verify, reg):
+    rng = np.random.default_rng(0)
+    source, target = (rng.random((rows, 82_656), np.float32) for rows in (70, 50))
+    target *= rng.random((50, 1), np.float32)
+    verify(assert_threads_change_nothing(source, target, reg), source, target, reg)
+
+
+@pytest.mark.parametrize("reg", [0, 0.02])
+def test_wide_clouds_are_not_copied(reg):
+    source, target = np.random.default_rng(0).random((2, 200, 82_656), np.float32)
+    assert peak_bytes(lambda: couple(source, target, reg)) < 0.6 * (source.nbytes + target.nbytes)
+
+
+def test_narrow_clouds_need_one_float32_matrix(draw):
+    source, target = draw("normal", 3000, 3000)
+    assert peak_bytes(lambda: couple(source, target).carry(source)) < 1.3 * 4 * 3000**2
