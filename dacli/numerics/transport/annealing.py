@@ -17,6 +17,7 @@ _SHARPEST = 1e15
 _STAGE_RATIO = 4.0
 _SINKHORN_STEPS = 100
 _SINKHORN_STEPS_AFTER_NEWTON = 3
+_LONGEST_NEWTON_STEP = 16.0
 _MOST_STEPS = 600
 _ROUNDING_LEVEL = 1e-13
 _MOST_STEPS_AT_ROUNDING_LEVEL = 30
@@ -58,10 +59,11 @@ def _converge(
         futile += scaling.error < _ROUNDING_LEVEL
         if futile > _MOST_STEPS_AT_ROUNDING_LEVEL:
             break
-        restart = scaling.exhausted or count == patience
-        if scaling.exhausted:
+        # Sinkhorn's steps may be cut off at the kernel's reach; Newton's only work whole.
+        exhausted = scaling.headroom <= (0 if count < patience else _LONGEST_NEWTON_STEP)
+        if exhausted:
             scaling = kernel.build(kernel.eps, kernel.potentials(scaling))
-        if restart:
+        if exhausted or count == patience:
             steps = (sinkhorn_steps if count < patience else _newton_steps)(kernel, scaling)
         scaling = next(steps)
         advance()
@@ -74,7 +76,7 @@ def _converge(
 def _newton_steps(kernel: Kernel, scaling: Scaling) -> Iterator[Scaling]:
     from dacli.numerics.transport.newton import newton_steps  # Loads SciPy; most solves need not.
 
-    return newton_steps(kernel, scaling)
+    return newton_steps(kernel, scaling, _LONGEST_NEWTON_STEP)
 
 
 def _stages(gains: Gains, reg: float) -> list[float]:

@@ -35,9 +35,9 @@ class Scaling:
     """The semi-dual, which the best offsets maximise; comparable within one kernel."""
 
     @property
-    def exhausted(self) -> bool:
-        """Whether the kernel has to be built again before the offsets can move on."""
-        return bool(self.offsets.max() >= REACH)
+    def headroom(self) -> float:
+        """How much further the offsets can spread before the kernel has to be built again."""
+        return REACH - float(self.offsets.max())
 
     def improves_on(self, other: "Scaling") -> bool:
         """Judge by the objective, and by its slopes where rounding hides its change."""

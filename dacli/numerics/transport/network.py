@@ -131,17 +131,21 @@ class _Solver:
         costs = np.append(costs, root_costs)
         block = math.ceil((0.5 if self.small else 2) * math.sqrt(len(order)))
         network = Arcs(tails[order], heads[order], costs[order], self.noise, block)
-        for _ in range(0, _MOST_PIVOTS_PER_POINT * root, _PIVOTS_PER_CALL):
-            if self.pivot(tree, height, network, _PIVOTS_PER_CALL) < _PIVOTS_PER_CALL:
-                break
-        else:
-            raise _stalled()
+        self._pivot_to_the_end(tree, height, network)
 
-        # A high toll moves all rows up and all columns down, which would only cost precision.
+        # A high toll moves all rows up and all columns down, which hides small savings.
         drift = np.median(tree.potential[height:root])
         tops = np.flatnonzero(tree.parent == root)
         tree.cost[tops] += np.where(tops < height, drift, -drift)
-        self.pivot(tree, height, network, 0)
+        network.costs[network.heads == root] += drift
+        network.costs[network.tails == root] -= drift
+        self._pivot_to_the_end(tree, height, network)
+
+    def _pivot_to_the_end(self, tree: Tree, height: int, network: Arcs) -> None:
+        for _ in range(0, _MOST_PIVOTS_PER_POINT * len(tree.parent), _PIVOTS_PER_CALL):
+            if self.pivot(tree, height, network, _PIVOTS_PER_CALL) < _PIVOTS_PER_CALL:
+                return
+        raise _stalled()
 
 
 def _whole_masses(supply: Array, demand: Array) -> Array:

@@ -14,7 +14,6 @@ from dacli.core.arrays import Array
 from dacli.numerics.transport.kernel import Kernel, Scaling
 from dacli.numerics.transport.tiles import map_tiles
 
-_LONGEST_STEP = 16.0
 _HALVINGS = 6
 _MOST_GRADIENT_STEPS = 40
 _ENTRIES_PER_POINT = 1.5
@@ -24,8 +23,8 @@ _SPARE_FACTOR = 4
 """How many times its even share of those entries a tile may offer."""
 
 
-def newton_steps(kernel: Kernel, plan: Scaling) -> Iterator[Scaling]:
-    """Yield ever better scalings of the kernel."""
+def newton_steps(kernel: Kernel, plan: Scaling, longest: float) -> Iterator[Scaling]:
+    """Yield ever better scalings of the kernel; no step spreads offsets by more than `longest`."""
     least_damping = 16 * float(np.finfo(kernel.matrix.dtype).eps)
     caution, entries_per_point = 1.0, _ENTRIES_PER_POINT
     while True:
@@ -34,7 +33,7 @@ def newton_steps(kernel: Kernel, plan: Scaling) -> Iterator[Scaling]:
         step, solved = _newton_step(kernel, plan, damping, entries_per_point)
         if not solved:
             entries_per_point = min(2 * entries_per_point, _MOST_ENTRIES_PER_POINT)
-        step *= _LONGEST_STEP / max(np.ptp(step), _LONGEST_STEP)
+        step *= longest / max(np.ptp(step), longest)
         for halvings in range(_HALVINGS):
             trial = kernel.scale(plan.offsets + step / 2**halvings)
             if trial.improves_on(plan):
