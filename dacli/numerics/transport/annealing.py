@@ -18,16 +18,18 @@ _STAGE_RATIO = 4.0
 _SINKHORN_STEPS = 100
 _SINKHORN_STEPS_AFTER_NEWTON = 3
 _LONGEST_NEWTON_STEP = 16.0
+_MISSING_PER_ERROR = 1e5
+"""The bound on the missing mass is loose, so a sparse kernel is useful well past it."""
 _MOST_STEPS = 600
 _ROUNDING_LEVEL = 1e-13
 _MOST_STEPS_AT_ROUNDING_LEVEL = 30
 
 
-def anneal(kernel: Kernel, gains: Gains, reg: float, tol: float) -> Scaling:
-    """Leave the kernel at `reg`, and return its scaling."""
-    # The margin covers the rounding of the sums that measure the error. Early stages meet the
-    # same goal, since mass that is misplaced there gets ever harder to move.
-    goal = min(0.9 * tol, 0.01)
+def anneal(kernel: Kernel, gains: Gains, reg: float, goal: float) -> Scaling:
+    """Leave the kernel at `reg`, and return a scaling whose error is at most `goal`.
+
+    Early stages meet the same goal, since mass that is misplaced there gets ever harder to move.
+    """
     stages = _stages(gains, reg)
     potentials = _gaussian_potentials(gains, stages[0])
     previous = None
@@ -54,16 +56,22 @@ def _converge(
     futile = 0
     for count in range(_MOST_STEPS):
         # One starved column can hide in the L1 error, and what is carried to it would be wrong.
-        if scaling.error <= goal and scaling.arrivals.min() >= kernel.demand / 2:
+        balanced = scaling.error <= goal and scaling.arrivals.min() >= kernel.demand / 2
+        if balanced and scaling.missing <= goal:
             return scaling, count
         futile += scaling.error < _ROUNDING_LEVEL
         if futile > _MOST_STEPS_AT_ROUNDING_LEVEL:
             break
         # Sinkhorn's steps may be cut off at the kernel's reach; Newton's only work whole.
-        exhausted = scaling.headroom <= (0 if count < patience else _LONGEST_NEWTON_STEP)
-        if exhausted:
+        headroom = 0 if count < patience else _LONGEST_NEWTON_STEP
+        outdated = (
+            balanced
+            or scaling.headroom <= headroom
+            or scaling.missing > max(_MISSING_PER_ERROR * scaling.error, goal)
+        )
+        if outdated:
             scaling = kernel.build(kernel.eps, kernel.potentials(scaling))
-        if exhausted or count == patience:
+        if outdated or count == patience:
             steps = (sinkhorn_steps if count < patience else _newton_steps)(kernel, scaling)
         scaling = next(steps)
         advance()

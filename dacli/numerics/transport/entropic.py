@@ -12,12 +12,12 @@ from dacli.numerics.transport.cloud import Cloud
 from dacli.numerics.transport.coupling import Coupling
 from dacli.numerics.transport.gains import Gains
 from dacli.numerics.transport.kernel import Kernel
-from dacli.numerics.transport.plans import ScaledKernel
-from dacli.numerics.transport.tiles import map_tiles
+from dacli.numerics.transport.plans import ScaledKernel, marginal_error
 
 MOST_RECOMPUTED_FEATURES = 128
-"""Up to this width the product is repeated when it is needed, which halves the memory."""
+"""Up to this width a dense kernel repeats the product, which halves the memory."""
 
+_LOOSEST_GOAL = 0.01
 _LEAST_FLOAT32_REG = 1e-3
 _LEAST_FLOAT32_TOL = 2e-5
 _LEAST_FLOAT32_COST = 1e-3
@@ -26,7 +26,7 @@ _LEAST_FLOAT32_COST = 1e-3
 
 def solve_entropic(source: Cloud, target: Cloud, supply: Array, reg: float, tol: float) -> Coupling:
     if reg >= _LEAST_FLOAT32_REG and tol >= _LEAST_FLOAT32_TOL:
-        with suppress(SolverError):
+        with suppress(SolverError):  # What float32 cannot do, float64 may.
             return _solve(source, target, supply, reg, tol, np.float32)
     return _solve(source, target, supply, reg, tol, np.float64)
 
@@ -35,29 +35,26 @@ def _solve(
     source: Cloud, target: Cloud, supply: Array, reg: float, tol: float, dtype: type[np.floating]
 ) -> Coupling:
     stored = len(source.centre) > MOST_RECOMPUTED_FEATURES
-    gains = Gains(source, target, dtype, stored=stored, matrices_to_come=1)
-    kernel = Kernel(gains, supply)
-    scaling = anneal(kernel, gains, reg, tol)
-    plan = ScaledKernel(scaling.rows, kernel.matrix, scaling.columns)
-    cost = _transport_cost(gains, plan, supply, scaling.arrivals)
+    gains = Gains(source, target, dtype, stored=stored)
+    # The margin covers the rounding of the sums that measure the error.
+    goal = min(0.9 * tol, _LOOSEST_GOAL)
+    kernel = Kernel(gains, supply, goal)
+    scaling = anneal(kernel, gains, reg, goal)
+    plan = ScaledKernel(scaling.rows, kernel.entries, scaling.columns)
+    sent, received = plan.marginals()
+    error = marginal_error(sent, received, supply, tol)
+    cost = _transport_cost(gains, plan, sent, received)
     if dtype is np.float32 and cost < _LEAST_FLOAT32_COST * gains.spread:
         gains = Gains(source, target, np.float64, stored=stored)
-        cost = _transport_cost(gains, plan, *plan.marginals())
-    return Coupling(gains.unit * math.sqrt(max(cost, 0)), scaling.error, plan)
+        cost = _transport_cost(gains, plan, sent, received)
+    return Coupling(gains.unit * math.sqrt(max(cost, 0)), error, plan)
 
 
 def _transport_cost(gains: Gains, plan: ScaledKernel, sent: Array, received: Array) -> float:
     """Return the cost, in squared units, of a plan with these marginals."""
-    columns = plan.columns.astype(gains.dtype)
-
-    def gained(rows: slice) -> Array:
-        tile = gains.tile(rows)
-        tile *= plan.kernel[rows]
-        return np.dot(tile, columns)
-
     return float(
         gains.gap
         + sent @ (gains.source_norms + gains.source_offsets)
         + received @ (gains.target_norms + gains.target_offsets)
-        - plan.rows @ np.concatenate(map_tiles(gained, gains.shape))
+        - plan.rows @ plan.kernel.gained(gains, plan.columns)
     )

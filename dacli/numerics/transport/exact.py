@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.core.errors import SolverError
 from dacli.core.progress import progress
 from dacli.numerics.transport.cloud import Cloud
 from dacli.numerics.transport.coupling import Coupling
@@ -14,7 +13,7 @@ from dacli.numerics.transport.duplicates import group_equal_rows
 from dacli.numerics.transport.gains import Gains
 from dacli.numerics.transport.network import optimal_flows
 from dacli.numerics.transport.ordering import even_order
-from dacli.numerics.transport.plans import Flows, GroupedFlows
+from dacli.numerics.transport.plans import Flows, GroupedFlows, marginal_error
 from dacli.numerics.transport.tiles import map_tiles
 
 
@@ -29,10 +28,7 @@ def solve_exact(source: Cloud, target: Cloud, supply: Array, tol: float) -> Coup
     with progress("exact optimal transport") as advance:
         flows = optimal_flows(gains, senders.weights, receivers.weights, advance)
     plan = GroupedFlows(senders, flows, receivers)
-    sent, received = plan.marginals()
-    error = float(np.abs(sent - supply).sum() + np.abs(received - 1 / len(received)).sum())
-    if error > tol:
-        raise SolverError(f"rounding alone misses the marginals by {error:.1e}; raise tol above it")
+    error = marginal_error(*plan.marginals(), supply, tol)
     return Coupling(_distance(source, target, flows), error, plan)
 
 

@@ -33,28 +33,12 @@ class Gains:
     Unless the gains are `stored`, each tile of them is multiplied out when it is asked for.
     """
 
-    def __init__(
-        self,
-        source: Cloud,
-        target: Cloud,
-        dtype: DTypeLike,
-        *,
-        stored: bool,
-        matrices_to_come: int = 0,
-    ) -> None:
-        """Check first that the memory holds the gains, and `matrices_to_come` of their size."""
+    def __init__(self, source: Cloud, target: Cloud, dtype: DTypeLike, *, stored: bool) -> None:
         self.dtype = np.dtype(dtype)
         self.shape = len(source), len(target)
         self.width = len(source.centre)
         block_width = min(self.width, _block_width(self.shape)) if stored else self.width
-        entries = (stored + matrices_to_come) * math.prod(self.shape) + sum(
-            self.shape
-        ) * block_width
-        require_memory(
-            entries * self.dtype.itemsize + _BYTES_PER_POINT * sum(self.shape),
-            f"transport from {len(source):,} to {len(target):,} rows",
-            "use fewer rows",
-        )
+        self._require(stored * math.prod(self.shape) + sum(self.shape) * block_width)
         self.unit = common_unit(source, target)
         step = (source.centre - target.centre) / self.unit
         self.gap = float(step @ step)
@@ -84,17 +68,44 @@ class Gains:
         """A bound on the size of any gain."""
         return 2 * math.sqrt(self.source_norms.max() * self.target_norms.max())
 
-    @property
-    def matrix(self) -> Array:
-        """All gains at once; not to be written to."""
-        return self.tile(slice(None)) if self._stored is None else self._stored
-
-    def tile(self, rows: slice, factor: float = 1.0, out: Array | None = None) -> Array:
-        """Return the gains of some rows times `factor`, in `out` or a new array."""
+    def rows(self, rows: slice) -> Array:
+        """Return the gains of some rows, which must not be written to."""
         if self._stored is None:
-            left, right = self._factors
-            return np.matmul(left[rows] * factor, right.T, out=out)
-        return np.multiply(self._stored[rows], factor, out=out)
+            return self._factors[0][rows] @ self._factors[1].T
+        return self._stored[rows]
+
+    def shifted(
+        self, rows: slice, factor: float, shifts: Array, out: Array | None = None
+    ) -> tuple[Array, Array, Array]:
+        """Return factor * gain + shifts[j] for some rows, each row's best column, and its value."""
+        if self._stored is None:
+            tile = np.matmul(factor * self._factors[0][rows], self._factors[1].T, out=out)
+            tile += shifts
+        elif factor == 1:
+            tile = np.add(self._stored[rows], shifts, out=out)
+        else:
+            tile = np.multiply(self._stored[rows], factor, out=out)
+            tile += shifts
+        favourites = tile.argmax(axis=1)
+        return tile, favourites, tile[np.arange(len(tile)), favourites, None]
+
+    def store(self) -> None:
+        """Multiply out all gains now, rather than each time they are read."""
+        if self._stored is None:
+            self.require_another_matrix()
+            self._stored = np.empty(self.shape, self.dtype)
+            _add_product(*self._factors, self._stored, first=True)
+
+    def require_another_matrix(self) -> None:
+        """Raise unless the memory holds one more matrix of this shape and type."""
+        self._require(math.prod(self.shape))
+
+    def _require(self, entries: int) -> None:
+        require_memory(
+            entries * self.dtype.itemsize + _BYTES_PER_POINT * sum(self.shape),
+            f"transport from {self.shape[0]:,} to {self.shape[1]:,} rows",
+            "use fewer rows",
+        )
 
     def _add_terms(self, left: Array, doubled_right: Array, step: Array) -> None:
         length = np.sqrt(step @ step)

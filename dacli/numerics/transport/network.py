@@ -39,7 +39,7 @@ def optimal_flows(gains: Gains, supply: Array, demand: Array, advance: Advance) 
     small = sum(gains.shape) <= MOST_SMALL_POINTS
     typical_gain = 2 * math.sqrt(np.median(gains.source_norms) * np.median(gains.target_norms))
     solver = _Solver(
-        gains=gains.matrix,
+        gains=gains.rows(slice(None)),
         noise=ROUNDING * (2 * typical_gain + 1000 * ROUNDING * gains.largest),
         greatest_toll=4 * gains.largest or 1.0,
         small=small,

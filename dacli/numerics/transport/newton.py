@@ -12,20 +12,17 @@ from scipy.sparse.linalg import LinearOperator, cg, splu
 
 from dacli.core.arrays import Array
 from dacli.numerics.transport.kernel import Kernel, Scaling
-from dacli.numerics.transport.tiles import map_tiles
 
 _HALVINGS = 6
 _MOST_GRADIENT_STEPS = 40
 _ENTRIES_PER_POINT = 1.5
 """Enough for a spanning tree and its short cycles; more can fill the factors in."""
 _MOST_ENTRIES_PER_POINT = 24.0
-_SPARE_FACTOR = 4
-"""How many times its even share of those entries a tile may offer."""
 
 
 def newton_steps(kernel: Kernel, plan: Scaling, longest: float) -> Iterator[Scaling]:
     """Yield ever better scalings of the kernel; no step spreads offsets by more than `longest`."""
-    least_damping = 16 * float(np.finfo(kernel.matrix.dtype).eps)
+    least_damping = 16 * float(np.finfo(plan.columns.dtype).eps)
     caution, entries_per_point = 1.0, _ENTRIES_PER_POINT
     while True:
         # Damping in step with the error keeps the moves of nearly isolated columns finite.
@@ -93,17 +90,8 @@ def _sparse_solver(
 
 def _largest_entries(kernel: Kernel, plan: Scaling, count: int) -> tuple[Array, Array, Array]:
     """Return the rows, the columns and the values of the largest of P / sqrt(supply)."""
-    height, width = kernel.shape
     weights = np.sqrt(kernel.supply) / plan.row_sums
-
-    def largest_in_tile(rows: slice) -> Array:
-        tile = weights[rows, None] * kernel.matrix[rows]
-        tile *= plan.columns
-        surplus = tile.size - _SPARE_FACTOR * count * len(tile) // height - 1
-        least = np.partition(tile, surplus, axis=None)[surplus] if surplus >= 0 else 0
-        return np.flatnonzero(tile > least) + rows.start * width
-
-    rows, columns = np.divmod(np.concatenate(map_tiles(largest_in_tile, kernel.shape)), width)
-    entries = weights[rows] * kernel.matrix[rows, columns] * plan.columns[columns]
-    kept = np.argsort(-entries)[:count]
+    rows, columns, entries = kernel.entries.candidates(weights, plan.columns, count)
+    entries = weights[rows] * entries * plan.columns[columns]
+    kept = np.argpartition(-entries, count)[:count] if count < len(entries) else slice(None)
     return rows[kept], columns[kept], entries[kept]

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.core.parallel import spans, thread_map
+from dacli.core.errors import SolverError
+from dacli.numerics.transport.dense import DenseEntries
 from dacli.numerics.transport.duplicates import Groups
-from dacli.numerics.transport.tiles import even_count, map_tiles
-
-_CACHED_ENTRIES = 1 << 17
-_PANEL_COLUMNS = 1024
+from dacli.numerics.transport.sparse import SparseEntries
 
 
 @dataclass(frozen=True)
@@ -18,7 +16,7 @@ class ScaledKernel:
     """The plan rows[i] * kernel[i, j] * columns[j]."""
 
     rows: Array
-    kernel: Array
+    kernel: DenseEntries | SparseEntries
     columns: Array
 
     @property
@@ -26,30 +24,20 @@ class ScaledKernel:
         return len(self.rows), len(self.columns)
 
     def send(self, values: Array) -> Array:
-        """Return P' values, in float64 whatever the kernel's type."""
-        height, width = self.shape
-        weighted = (self.rows[:, None] * values).T
-
-        def send_to(columns: slice) -> Array:
-            panel = self.kernel[:, columns]
-            total = np.zeros((len(weighted), panel.shape[1]))
-            for rows in spans(height, _CACHED_ENTRIES // panel.shape[1]):
-                total += weighted[:, rows] @ panel[rows].astype(np.float64, copy=False)
-            return total
-
-        panels = even_count(width, _PANEL_COLUMNS)
-        return (np.hstack(thread_map(send_to, spans(width, -(-width // panels)))) * self.columns).T
+        """Return P' values."""
+        return self.columns[:, None] * self.kernel.column_sums(self.rows[:, None] * values)
 
     def dense(self) -> Array:
-        plan = self.rows[:, None] * self.kernel
+        plan = self.kernel.to_array()
+        plan *= self.rows[:, None]
         plan *= self.columns
         return plan
 
     def marginals(self) -> tuple[Array, Array]:
         """Return the plan's row sums and column sums."""
         columns = self.columns.astype(np.float64)
-        sums = np.concatenate(map_tiles(lambda rows: self.kernel[rows] @ columns, self.shape))
-        return self.rows * sums, self.send(np.ones((len(sums), 1)))[:, 0]
+        row_sums, column_sums = self.kernel.sweep(columns, self.rows, lambda rows, _: rows)
+        return self.rows * row_sums, columns * column_sums
 
 
 @dataclass(frozen=True)
@@ -102,3 +90,11 @@ def _sums(groups: Array, values: Array) -> Array:
     totals = np.zeros((groups.max() + 1, values.shape[1]))
     np.add.at(totals, groups, values)
     return totals
+
+
+def marginal_error(sent: Array, received: Array, supply: Array, tol: float) -> float:
+    """Return the L1 error of a finished plan's row and column sums, which must meet `tol`."""
+    error = float(np.abs(sent - supply).sum() + np.abs(received - 1 / len(received)).sum())
+    if not error <= tol:
+        raise SolverError(f"rounding alone misses the marginals by {error:.1e}; raise tol above it")
+    return error

@@ -3,6 +3,7 @@
 The cuts depend on the shape alone, so the number of threads never changes a sum.
 """
 
+import math
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -10,7 +11,9 @@ from dacli.core.parallel import spans, thread_map
 
 Result = TypeVar("Result")
 
-TILE_ENTRIES = 1 << 19
+_TILE_ENTRIES = 1 << 20
+_MOST_TILE_ROWS = 1024
+"""Longer sums down a tile would lose too much in float32."""
 BAND_ENTRIES = 1 << 21
 
 
@@ -18,8 +21,9 @@ def map_bands(work: Callable[[list[slice]], Result], shape: tuple[int, int]) -> 
     """Return `work(tiles)` for each band, in order."""
     height, width = shape
     band_count = even_count(height * width, BAND_ENTRIES)
-    tiles_per_band = -(-height * width // (band_count * TILE_ENTRIES))
-    tiles = spans(height, -(-height // (band_count * tiles_per_band)))
+    tile_height = min(_TILE_ENTRIES / width, _MOST_TILE_ROWS)
+    tiles_per_band = math.ceil(height / (band_count * tile_height))
+    tiles = spans(height, math.ceil(height / (band_count * tiles_per_band)))
     return thread_map(work, [tiles[band] for band in spans(len(tiles), tiles_per_band)])
 
 
@@ -31,4 +35,4 @@ def map_tiles(work: Callable[[slice], Result], shape: tuple[int, int]) -> list[R
 
 def even_count(amount: float, most: float) -> int:
     """Return how many pieces of at most `most` to cut: one, or a number that two threads share."""
-    return 1 if amount <= most else 2 * int(-(-amount // (2 * most)))
+    return 1 if amount <= most else 2 * math.ceil(amount / (2 * most))

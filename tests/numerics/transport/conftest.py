@@ -65,7 +65,7 @@ def _verify(coupling, source, target, reg, tol=1e-4, weights=None):
     assert plan.min() >= 0
     error = np.abs(plan.sum(axis=1) - supply).sum() + np.abs(plan.sum(axis=0) - demand).sum()
     assert error <= tol
-    assert coupling.marginal_error == pytest.approx(error, abs=tol / 100 + 1e-14)
+    assert coupling.marginal_error == pytest.approx(error, abs=1e-14)
     floor = 1e-12 * costs.mean()
     assert coupling.distance**2 == pytest.approx((plan * costs).sum(), rel=1e-4, abs=floor)
     values = np.random.default_rng(1).normal(size=(len(source), 3))

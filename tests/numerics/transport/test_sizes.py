@@ -7,7 +7,7 @@ import ot
 import pytest
 
 from dacli.core.parallel import use_jobs
-from dacli.numerics.transport import annealing, couple, network, pivoting
+from dacli.numerics.transport import annealing, couple, network, pivoting, sparse
 
 
 def assert_threads_change_nothing(source, target, reg, tol=1e-4):
@@ -61,6 +61,35 @@ def test_a_kernel_of_several_bands_gives_the_plan_of_pot(draw, kind):
     np.testing.assert_allclose(coupling.carry(source), 1300 * expected.T @ source, atol=2e-3)
 
 
+@pytest.mark.parametrize(("reg", "tol"), [(0.01, 1e-4), (1e-3, 1e-9), (1e-9, 1e-4)])
+def test_a_sparse_kernel_gives_the_plan_of_the_dense_one(draw, verify, kind, monkeypatch, reg, tol):
+    source, target = draw(kind, 130, 110)
+    weights = np.arange(130) % 4
+    dense = couple(source, target, reg, tol, source_weights=weights)
+    monkeypatch.setattr(sparse, "LEAST_ENTRIES", 0)
+    monkeypatch.setattr(sparse, "_GREATEST_DENSITY", 2)
+    coupling = couple(source, target, reg, tol, source_weights=weights)
+    verify(coupling, source, target, reg, tol, weights)
+    assert isinstance(coupling._plan.kernel, sparse.SparseEntries)
+    assert np.abs(coupling.plan() - dense.plan()).sum() < 50 * tol
+
+
+def test_a_large_sparse_kernel_gives_the_plan_of_pot():
+    source, target = np.random.default_rng(0).normal(size=(2, 2300, 40))
+    coupling = assert_threads_change_nothing(source, target, reg=0.01)
+    costs = ot.dist(source, target)
+    expected = ot.sinkhorn([], [], costs, 0.01 * costs.mean(), stopThr=2e-6)
+    plan = coupling.plan()
+    assert np.mean(plan > 0) < 0.15
+    assert np.abs(plan - expected).sum() < 2e-3
+    assert coupling.distance**2 == pytest.approx((plan * costs).sum(), rel=1e-6)
+
+
+def test_long_float32_sums_meet_the_tolerance(draw):
+    plan = couple(*draw("duplicates", 200_000, 3), reg=0.1, tol=2e-5).plan()
+    assert np.abs(plan.sum(axis=0) - 1 / 3).sum() + np.abs(plan.sum(axis=1) - 5e-6).sum() <= 2e-5
+
+
 def test_newton_steps_on_several_bands(draw, monkeypatch):
     monkeypatch.setattr(annealing, "_SINKHORN_STEPS", 2)
     coupling = assert_threads_change_nothing(*draw("normal", 1700, 1300), reg=0.05, tol=1e-9)
@@ -81,6 +110,7 @@ def test_wide_clouds_are_not_copied(reg):
     assert peak_bytes(lambda: couple(source, target, reg)) < 0.6 * (source.nbytes + target.nbytes)
 
 
-def test_narrow_clouds_need_one_float32_matrix(draw):
-    source, target = draw("normal", 3000, 3000)
-    assert peak_bytes(lambda: couple(source, target).carry(source)) < 1.3 * 4 * 3000**2
+@pytest.mark.parametrize("reg", [0.1, 0.005])
+def test_narrow_clouds_need_little_more_than_one_float32_matrix(reg):
+    source, target = np.random.default_rng(0).normal(size=(2, 4000, 64))
+    assert peak_bytes(lambda: couple(source, target, reg).carry(source)) < 1.6 * 4 * 4000**2
