@@ -14,8 +14,10 @@ from dacli.core.rows import Rows
 from dacli.numerics.softmax import softmax
 
 _LEAF = -1
-# scikit-learn keeps a histogram of 256 bins of 20 bytes for each feature and open leaf.
-_HISTOGRAM_BYTES = 256 * 20
+# scikit-learn keeps a histogram for each feature and open leaf.
+_BIN_BYTES = 20
+# On less data the threads spend longer waiting for each other than working.
+_THREADED_VALUES = 10**6
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +68,10 @@ class Boosting(Classifier):
         from threadpoolctl import threadpool_limits
 
         count, width = len(data.y), data.rows.width
+        # On wide data the time goes into the bins, which a small source cannot fill anyway.
+        bins = int(np.clip(count // 16, 15, 255)) if width > count / 16 else 255
         require_memory(
-            width * (count * 13 + min(self.leaves, count) * _HISTOGRAM_BYTES),
+            width * (count * 13 + min(self.leaves, count) * bins * _BIN_BYTES),
             f"boosting on {count:,} samples with {width:,} features",
             "reduce the features first, as with --normalize pca:100",
         )
@@ -75,6 +79,7 @@ class Boosting(Classifier):
             max_iter=self.rounds,
             learning_rate=self.rate,
             max_leaf_nodes=self.leaves,
+            max_bins=bins,
             # The library's 20 would leave a small source without a single split.
             min_samples_leaf=int(np.clip(count // (4 * len(data.classes)), 1, 20)),
             # Without a penalty, leaves of a rare class get huge values and the fit diverges.
@@ -82,7 +87,8 @@ class Boosting(Classifier):
             early_stopping=False,
             random_state=seed,
         )
-        with threadpool_limits(job_count(), user_api="openmp"):
+        threads = job_count() if count * width >= _THREADED_VALUES else 1
+        with threadpool_limits(threads, user_api="openmp"):
             self.train(booster, data.rows.dense(), data.y)
 
         # scikit-learn has no public view of these trees; a test holds the copy to its predictions.

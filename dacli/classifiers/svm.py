@@ -1,5 +1,6 @@
 """Support vector machines."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
@@ -16,7 +17,8 @@ from dacli.numerics.softmax import fit_temperature, softmax
 
 # Up to this many samples BLAS computes the whole kernel, many times faster than LIBSVM does.
 _WHOLE_KERNEL = 8000
-_HELD_OUT_ROWS = 3000
+_CALIBRATION_ROWS = 1500
+_FOLDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,13 +90,15 @@ class SupportVectors(Classifier):
         from sklearn.svm import LinearSVC
 
         def solve(chosen: Array) -> tuple[Array, Array]:
-            machine = LinearSVC(C=self.C, dual=False, max_iter=5000, random_state=seed)
+            machine = LinearSVC(C=self.C, dual=False, tol=1e-5, max_iter=5000, random_state=seed)
             self.train(machine, x[chosen], data.y[chosen])
             return class_columns(machine.coef_, machine.intercept_)
 
-        kept, held = _calibration_split(data)
-        weights, bias = solve(kept)
-        temperature = fit_temperature(x[held] @ weights + bias, data.y[held])
+        def held_out_scores(kept: Array, held: Array) -> Array:
+            weights, bias = solve(kept)
+            return x[held] @ weights + bias
+
+        temperature = _temperature(data, held_out_scores)
         weights, bias = solve(np.arange(len(x)))
         return weights / temperature, bias / temperature
 
@@ -130,14 +134,22 @@ class SupportVectors(Classifier):
                 temperature=1.0,
             )
 
-        kept, held = _calibration_split(data)
-        temperature = fit_temperature(solve(kept).row_scores(data.rows.take(held)), data.y[held])
+        def held_out_scores(kept: Array, held: Array) -> Array:
+            return solve(kept).row_scores(data.rows.take(held))
+
+        temperature = _temperature(data, held_out_scores)
         return replace(solve(np.arange(len(x))), temperature=temperature)
 
 
-def _calibration_split(data: Labeled) -> tuple[Array, Array]:
-    """Return the samples to train on and to score: of each class, two thirds and one third."""
-    rank = data.rank_in_class()
-    used = rank < np.maximum(data.counts() * min(1, _HELD_OUT_ROWS / len(rank)), 3)[data.y]
-    kept, held = np.flatnonzero(used & (rank % 3 != 1)), np.flatnonzero(used & (rank % 3 == 1))
-    return kept, held if len(held) else kept
+def _temperature(data: Labeled, held_out_scores: Callable[[Array, Array], Array]) -> float:
+    """Calibrate on folds of the source; the function trains on some rows and scores others."""
+    rank, counts = data.rank_in_class(), data.counts()[data.y]
+    used = rank < np.maximum(counts * _CALIBRATION_ROWS / len(rank), _FOLDS)
+    scores, classes = [], []
+    for fold in range(_FOLDS):
+        # The only sample of a class is never held out.
+        held = used & (rank % _FOLDS == fold) & (counts > 1)
+        if held.any():
+            scores.append(held_out_scores(np.flatnonzero(used & ~held), np.flatnonzero(held)))
+            classes.append(data.y[held])
+    return fit_temperature(np.concatenate(scores), np.concatenate(classes)) if scores else 1.0

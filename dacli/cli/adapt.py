@@ -1,18 +1,16 @@
+from dacli.cli import groups as g
 from dacli.cli import options as o
 from dacli.cli.console import show
 from dacli.cli.outcomes import tell_run
 
 
 def adapt(
-    method: o.MethodName = o.DEFAULT_METHOD,
-    parameters: o.MethodParameters = None,
+    *,
+    method: g.ChosenMethod,
     name: o.RunName = None,
-    classifier: o.ClassifierName = None,
-    classifier_parameters: o.ClassifierParameters = None,
-    normalize: o.Normalize = None,
+    model: g.Model,
     features: o.Features = None,
-    sources: o.Sources = None,
-    target: o.Target = None,
+    roles: g.RoleNames,
     seed: o.Seed = 0,
     force: o.Force = False,
     form: o.Format = "table",
@@ -29,14 +27,11 @@ def adapt(
     """
     from dacli.pipeline import adapt as stage
     from dacli.pipeline.roles import take_flags
-    from dacli.pipeline.settings import build_method
     from dacli.report.stages import run_result
     from dacli.store.workdir import Workdir
 
-    configured = build_method(method, dict(o.pairs(parameters, "-p")))
-    choice = o.model_choice(classifier, classifier_parameters, normalize)
     with Workdir(workdir) as work:
-        take_flags(work, o.role_flags(sources, target))
-        run = stage.adapt(work, configured, choice, name, features, seed, force)
+        take_flags(work, roles)
+        run = stage.adapt(work, method, model, name, features, seed, force)
     show(run_result(run), form)
     tell_run(workdir, run)

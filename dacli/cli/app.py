@@ -1,18 +1,16 @@
 """The `dacli` command. Commands import what they need when they run, to keep `--help` quick."""
 
-import inspect
 import os
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from dacli.cli import options
 from dacli.cli.adapt import adapt
 from dacli.cli.clean import clean
-from dacli.cli.console import Bars, tell, write
+from dacli.cli.console import tell, write
 from dacli.cli.data import data
 from dacli.cli.demo import demo
 from dacli.cli.evaluate import evaluate
@@ -22,21 +20,15 @@ from dacli.cli.methods import methods
 from dacli.cli.predict import predict
 from dacli.cli.preprocess import preprocess
 from dacli.cli.run import run
+from dacli.cli.signatures import with_all_options
 from dacli.cli.status import status
 from dacli.core.errors import DacliError, InputError
-from dacli.core.progress import shown_by
 from dacli.core.version import __version__
 
 COMMANDS: tuple[Callable[..., None], ...] = (
     *(demo, run, preprocess, lbp, fit, adapt, evaluate, predict),
     *(status, clean, methods, data),
 )
-
-# Scripts pass these to every command alike, so a command with no use for one still takes it.
-_UNUSED: dict[str, Any] = {
-    "workdir": Annotated[str | None, typer.Option("--workdir", "-w", hidden=True)],
-    "seed": Annotated[int | None, typer.Option(hidden=True)],
-}
 
 
 def _overview(
@@ -55,33 +47,6 @@ def _overview(
         write(f"dacli {__version__}\n" if version else context.get_help() + "\n")
 
 
-def _with_common_options(command: Callable[..., None]) -> Callable[..., None]:
-    own = inspect.signature(command).parameters
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    added = [
-        inspect.Parameter("jobs", keyword, default=None, annotation=options.Jobs),
-        inspect.Parameter("debug", keyword, default=False, annotation=options.Debug),
-        *(
-            inspect.Parameter(name, keyword, default=None, annotation=annotation)
-            for name, annotation in _UNUSED.items()
-            if name not in own
-        ),
-    ]
-
-    def call(**given: Any) -> None:
-        from dacli.core.parallel import use_jobs
-
-        with ExitStack() as stack:
-            stack.enter_context(use_jobs(given["jobs"]))
-            if sys.stderr.isatty():
-                stack.enter_context(shown_by(Bars()))
-            command(**{name: given[name] for name in own})
-
-    call.__doc__ = command.__doc__
-    call.__signature__ = inspect.Signature([*own.values(), *added])  # type: ignore[attr-defined]
-    return call
-
-
 def build_app() -> typer.Typer:
     app = typer.Typer(
         add_completion=False,
@@ -90,7 +55,7 @@ def build_app() -> typer.Typer:
     )
     app.callback(invoke_without_command=True)(_overview)
     for command in COMMANDS:
-        app.command(command.__name__)(_with_common_options(command))
+        app.command(command.__name__)(with_all_options(command))
     return app
 
 
@@ -126,6 +91,8 @@ def _message(error: Exception) -> str:
 def main() -> None:
     # dacli runs its own threads, so BLAS need not start a pool that would only spin.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # Spinning OpenMP threads make boosting many times slower as soon as the machine is busy.
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     # Results are UTF-8 wherever they are piped to, like the files that dacli writes.
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     sys.exit(execute(sys.argv[1:]))

@@ -1,3 +1,4 @@
+from dacli.cli import groups as g
 from dacli.cli import options as o
 from dacli.cli.console import tell
 from dacli.cli.run import run
@@ -24,4 +25,15 @@ def demo(
     folder = Workdir(workdir).path / "donuts"
     write_sample_set("donuts", folder, seed=seed, force=force)
     tell(f"Rendered donuts, from the top (label -1) and from the side (label 1), are in {folder}")
-    run([str(folder)], ["sketch"], "painting", seed=seed, force=force, form=form, workdir=workdir)
+    run(
+        paths=[str(folder)],
+        roles=g.role_names(["sketch"], "painting"),
+        patterns=g.pattern_choice(),
+        model=g.model_choice(),
+        method=g.chosen_method("ot"),
+        reading=g.read_options(),
+        seed=seed,
+        force=force,
+        form=form,
+        workdir=workdir,
+    )

@@ -9,7 +9,7 @@ from dacli.cli.console import show, tell, tell_notes
 def evaluate(
     runs: Annotated[
         list[str] | None,
-        Argument(metavar="[RUN]...", help="The runs to score.  [default: all current ones]"),
+        Argument(metavar="RUN", help="The runs to score.  [default: all current ones]"),
     ] = None,
     labels: o.LaterLabels = None,
     plot: o.ConfusionPlot = None,

@@ -1,15 +1,14 @@
+from dacli.cli import groups as g
 from dacli.cli import options as o
 from dacli.cli.console import show
 from dacli.cli.outcomes import tell_run
 
 
 def fit(
-    classifier: o.ClassifierName = None,
-    classifier_parameters: o.ClassifierParameters = None,
-    normalize: o.Normalize = None,
+    *,
+    model: g.Model,
     features: o.Features = None,
-    sources: o.Sources = None,
-    target: o.Target = None,
+    roles: g.RoleNames,
     seed: o.Seed = 0,
     force: o.Force = False,
     form: o.Format = "table",
@@ -27,9 +26,8 @@ def fit(
     from dacli.report.stages import run_result
     from dacli.store.workdir import Workdir
 
-    choice = o.model_choice(classifier, classifier_parameters, normalize)
     with Workdir(workdir) as work:
-        take_flags(work, o.role_flags(sources, target))
-        run = stage.fit(work, choice, features, seed, force)
+        take_flags(work, roles)
+        run = stage.fit(work, model, features, seed, force)
     show(run_result(run), form)
     tell_run(workdir, run)

@@ -3,22 +3,22 @@ from typing import Annotated
 
 from typer import Option
 
+from dacli.cli import groups as g
 from dacli.cli import options as o
 from dacli.cli.console import show, tell
 from dacli.cli.outcomes import tell_patterned
 
 
 def lbp(
-    variant: o.Variant = None,
-    threshold: o.Threshold = None,
+    *,
+    patterns: g.Patterns,
     plot: Annotated[
         Path | None, Option(metavar="FILE", help="Draw the mean pattern of each source label.")
     ] = None,
     output: Annotated[
         Path | None, Option(metavar="FILE", help="Also write all patterns, for other tools (.npz).")
     ] = None,
-    sources: o.Sources = None,
-    target: o.Target = None,
+    roles: g.RoleNames,
     force: o.Force = False,
     form: o.Format = "table",
     workdir: o.WorkdirPath = o.DEFAULT_WORKDIR,
@@ -35,10 +35,9 @@ def lbp(
     from dacli.report.stages import lbp_result
     from dacli.store.workdir import Workdir
 
-    choice = stage.PatternChoice.of(variant, threshold)
     with Workdir(workdir) as work:
-        take_flags(work, o.role_flags(sources, target))
-        done = stage.lbp(work, choice, force)
+        take_flags(work, roles)
+        done = stage.lbp(work, patterns, force)
         if plot:
             from dacli.report.figures import draw_average_patterns
 

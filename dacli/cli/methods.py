@@ -8,7 +8,7 @@ from dacli.cli.console import show
 
 def methods(
     name: Annotated[
-        str | None, Argument(metavar="[NAME]", help="A method or classifier to describe in full.")
+        str | None, Argument(metavar="NAME", help="A method or classifier to describe in full.")
     ] = None,
     form: o.Format = "table",
 ) -> None:

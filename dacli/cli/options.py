@@ -1,17 +1,9 @@
-"""The options that several commands share, and their parsing."""
+"""The options that several commands share."""
 
-import re
-from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Option
-
-from dacli.core.errors import InputError
-from dacli.store.index import ModelChoice, RoleFlags
-
-if TYPE_CHECKING:
-    from dacli.ingest import ReadOptions
 
 DEFAULT_WORKDIR = Path("dacli-work")
 DEFAULT_METHOD = "ot"
@@ -39,7 +31,7 @@ Target = Annotated[str | None, Option("--target", metavar="NAME", help="The targ
 
 Paths = Annotated[
     list[str] | None,
-    Argument(metavar="PATH...", help="Folders of pictures or files of features, or NAME=PATH."),
+    Argument(metavar="PATH", help="Folders of pictures or files of features, or NAME=PATH."),
 ]
 SourceInputs = Annotated[
     list[str] | None,
@@ -72,6 +64,9 @@ Decimal = Annotated[
 Categorical = Annotated[
     list[str] | None,
     Option(metavar="COLUMN", help="Read this column as categories; repeatable."),
+]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="The encoding of tables that are not Unicode.")
 ]
 SamplesIn = Annotated[
     str | None,
@@ -140,52 +135,3 @@ LaterLabels = Annotated[
 ConfusionPlot = Annotated[
     Path | None, Option("--plot", metavar="FILE", help="Draw each run's confusion matrix.")
 ]
-
-
-def pairs(
-    texts: Iterable[str] | None, flag: str, form: str = "NAME=VALUE"
-) -> list[tuple[str, str]]:
-    parsed = []
-    for text in texts or ():
-        name, equals, value = text.partition("=")
-        if not (equals and name.strip()):
-            raise InputError(f"{flag} {text}: write it as {form}")
-        parsed.append((name.strip(), value.strip()))
-    return parsed
-
-
-def role_flags(sources: list[str] | None, target: str | None) -> RoleFlags:
-    return RoleFlags(sources=sources or [], target=target)
-
-
-def model_choice(name: str | None, parameters: list[str] | None, steps: str | None) -> ModelChoice:
-    return ModelChoice(classifier=name, parameters=dict(pairs(parameters, "-c")), normalize=steps)
-
-
-def read_options(
-    size: str,
-    label: str | None,
-    domain: str | None,
-    id_column: str | None,
-    relabel: list[str] | None,
-    skip_unreadable: bool,
-    decimal: str | None,
-    categorical: list[str] | None,
-    samples_in: str | None,
-) -> "ReadOptions":
-    from dacli.ingest import ReadOptions
-
-    sides = re.fullmatch(r"\s*(\d{1,6})\s*[xX\u00d7]\s*(\d{1,6})\s*", size)
-    if sides is None:
-        raise InputError(f"--size {size}: write it as WIDTHxHEIGHT, such as {DEFAULT_SIZE}")
-    return ReadOptions(
-        size=(int(sides[1]), int(sides[2])),
-        label=label,
-        domain=domain,
-        id=id_column,
-        relabel=tuple(pairs(relabel, "--relabel", "OLD=NEW")),
-        skip_unreadable=skip_unreadable,
-        decimal=decimal,
-        categorical=tuple(categorical or ()),
-        samples_in=samples_in,
-    )

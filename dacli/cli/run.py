@@ -2,36 +2,25 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+from dacli.cli import groups as g
 from dacli.cli import options as o
 from dacli.cli.console import show, tell, tell_notes
 from dacli.cli.outcomes import tell_patterned, tell_preprocessed, tell_run
 
 
 def run(
+    *,
     paths: o.Paths = None,
-    sources: o.SourceInputs = None,
-    target: o.TargetInput = None,
+    roles: g.RoleInputs,
     features: Annotated[
         Literal["pixels", "lbp"] | None,
         Option(metavar="pixels|lbp", help="The features of pictures.  [default: lbp]"),
     ] = None,
-    variant: o.Variant = None,
-    threshold: o.Threshold = None,
-    classifier: o.ClassifierName = None,
-    classifier_parameters: o.ClassifierParameters = None,
-    normalize: o.Normalize = None,
-    method: o.MethodName = o.DEFAULT_METHOD,
-    parameters: o.MethodParameters = None,
+    patterns: g.Patterns,
+    model: g.Model,
+    method: g.ChosenMethod,
     name: o.RunName = None,
-    size: o.Size = o.DEFAULT_SIZE,
-    label: o.LabelColumn = None,
-    domain: o.DomainColumn = None,
-    id_column: o.IdColumn = None,
-    relabel: o.Relabel = None,
-    skip_unreadable: o.SkipUnreadable = False,
-    decimal: o.Decimal = None,
-    categorical: o.Categorical = None,
-    samples_in: o.SamplesIn = None,
+    reading: g.Reading,
     labels: o.LaterLabels = None,
     plot: o.ConfusionPlot = None,
     seed: o.Seed = 0,
@@ -47,25 +36,20 @@ def run(
       dacli run --source amazon.mat --target webcam.mat --normalize l1,domain-zscore
     """
     from dacli.pipeline.experiment import run_experiment
-    from dacli.pipeline.lbp import PatternChoice
-    from dacli.pipeline.settings import build_method
     from dacli.report.evaluation import evaluation_result
     from dacli.report.stages import preprocess_result, unscored_result
     from dacli.store.workdir import Workdir
 
-    reading = o.read_options(
-        size, label, domain, id_column, relabel, skip_unreadable, decimal, categorical, samples_in
-    )
     with Workdir(workdir) as work:
         done = run_experiment(
             work,
             paths or [],
             reading,
-            o.role_flags(sources, target),
+            roles,
             features=features,
-            patterns=PatternChoice.of(variant, threshold) if variant or threshold else None,
-            model=o.model_choice(classifier, classifier_parameters, normalize),
-            method=build_method(method, dict(o.pairs(parameters, "-p"))),
+            patterns=patterns,
+            model=model,
+            method=method,
             name=name,
             label_file=labels,
             must_score=plot is not None,

@@ -86,7 +86,7 @@ def _source_zscore(domains: Domains) -> Step:
     mean, deviation = mean_and_deviation(Rows.stack(domains[:-1]))
     target_mean, target_deviation = robust_mean_and_deviation(domains[-1])
     reach = np.hypot(target_deviation, target_mean - mean)
-    nearly_constant = (target_deviation > 5 * deviation) | (reach > 1000 * deviation)
+    nearly_constant = (target_deviation > 2 * deviation) | (reach > 1000 * deviation)
     if count := np.count_nonzero(nearly_constant):
         warnings.warn(
             f"zscore: {count:,} of {len(mean):,} columns are nearly constant in the source and "
@@ -114,7 +114,7 @@ def _domain_zscore(domains: Domains) -> Step:
 
 
 def _pca(count: int, domains: Domains) -> Step:
-    center, axes, _ = principal_axes(Rows.stack(domains).dense(), count)
+    center, axes = principal_axes(Rows.stack(domains).dense(), count)
     if not axes.shape[1]:
         raise InputError(f"pca:{count}: all samples are the same, so there is no component")
     if axes.shape[1] < count:

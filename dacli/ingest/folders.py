@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dacli.ingest.description import DESCRIPTION_NAMES
 from dacli.ingest.formats import is_picture, reading
+from dacli.store.workdir import FOLDERS, INDEX_FILE, is_work_directory
 
 _JUNK = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "@eadir", "icon\r"}
 
@@ -43,6 +44,8 @@ def list_folder(folder: Path) -> Contents:
 def _walk(folder: Path, parts: Parts, ancestors: set[Path]) -> Iterator[Parts]:
     with reading(folder):
         names = sorted(name for name in os.listdir(folder) if not _is_junk(name))  # noqa: PTH208
+    if not parts and _is_work_directory(folder):
+        names = [name for name in names if name not in (INDEX_FILE, *FOLDERS)]
     if parts and not names:
         yield parts
     for name in names:
@@ -61,6 +64,4 @@ def _is_junk(name: str) -> bool:
 
 def _is_work_directory(folder: Path) -> bool:
     with reading(folder):
-        return (folder / "CACHEDIR.TAG").exists() or (
-            (folder / "dataset.npz").exists() and (folder / "samples").is_dir()
-        )
+        return is_work_directory(folder)

@@ -43,19 +43,17 @@ class RowSpace:
         return np.concatenate(tiles)
 
 
-def principal_axes(x: Array, count: int | None = None) -> tuple[Array, Array, Array]:
-    """Return the mean (d,), the leading axes (d, k) and the variances along them (k,).
+def principal_axes(x: Array, count: int) -> tuple[Array, Array]:
+    """Return the mean (d,) and the leading axes (d, k).
 
     k is `count`, or the rank of the centred matrix if that is less.
     """
     if x.shape[1] > len(x):
         space = RowSpace.of(x)
-        center, squares = space.center, space.lengths**2
-        axes = space.lift(np.eye(len(squares))[:, :count])
-    else:
-        center = x.mean(axis=0, dtype=float)
-        squares, axes = _leading_eigenpairs(column_gram(x, center))
-    return center, axes[:, :count], squares[:count] / len(x)
+        return space.center, space.lift(np.eye(len(space.lengths))[:, :count])
+    center = x.mean(axis=0, dtype=float)
+    _, axes = _leading_eigenpairs(column_gram(x, center))
+    return center, np.ascontiguousarray(axes[:, :count])
 
 
 def _leading_eigenpairs(gram: Array) -> tuple[Array, Array]:

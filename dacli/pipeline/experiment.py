@@ -33,7 +33,7 @@ def run_experiment(
     flags: RoleFlags,
     *,
     features: str | None,
-    patterns: PatternChoice | None,
+    patterns: PatternChoice,
     model: ModelChoice,
     method: Method,
     name: str | None,
@@ -44,15 +44,16 @@ def run_experiment(
 ) -> Experiment:
     """Run the stages; pictures get LBP features unless `features` asks for pixels."""
     name = run_name(name, method)
-    if patterns and features == "pixels":
+    has_pattern_flags = patterns != PatternChoice.of(None, None)
+    if has_pattern_flags and features == "pixels":
         raise InputError("--variant and --threshold belong to --features lbp; leave them out")
     preprocessed = preprocess(workdir, paths, options, flags, force)
     target = current_roles(workdir).target
 
     has_pictures = newest_features(workdir)["kind"] != "table"
     patterned = None
-    if patterns or features == "lbp" or (has_pictures and features is None):
-        patterned = lbp(workdir, patterns or PatternChoice.of(None, None), force)
+    if has_pattern_flags or features == "lbp" or (has_pictures and features is None):
+        patterned = lbp(workdir, patterns, force)
     runs = [
         fit(workdir, model, features, seed, force),
         adapt(workdir, method, model, name, features, seed, force),

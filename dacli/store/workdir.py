@@ -13,14 +13,17 @@ from dacli.store.files import PARTIAL_FILES
 from dacli.store.index import Index, empty_index
 
 INDEX_FILE = "index.npz"
-
-_FOLDERS = ("samples", "labels", "features", "runs")
+FOLDERS = ("samples", "labels", "features", "runs")
 _OWN_NAME = re.compile(r"[\w-]*-[0-9a-f]{20}\.npz")
 
 
 def file_name(folder: str, name: str, digest: str) -> str:
     """Return where an artifact goes. Of the user's `name`, only harmless characters are used."""
     return f"{folder}/{re.sub(r'[^a-z0-9_-]+', '_', name.lower())[:40]}-{digest}.npz"
+
+
+def is_work_directory(folder: Path) -> bool:
+    return (folder / INDEX_FILE).is_file() and (folder / "samples").is_dir()
 
 
 class Workdir:
@@ -74,7 +77,7 @@ class Workdir:
             self._write()
             kept = {self.path / file for file in in_use(self.index)}
             unused = list(self.path.glob(PARTIAL_FILES))
-            for folder in (self.path / name for name in _FOLDERS):
+            for folder in (self.path / name for name in FOLDERS):
                 unused += folder.glob(PARTIAL_FILES)
                 unused += (f for f in folder.glob("*") if _OWN_NAME.fullmatch(f.name))
             sizes = {file: file.stat().st_size for file in sorted(set(unused) - kept)}

@@ -71,8 +71,8 @@ def test_split_folders_never_become_labels(draw, refusal):
 
 def test_junk_loops_and_work_directories_are_passed_over(draw, write, read):
     draw("r/a/top/1.png", "r/a/top/no-extension", "r/b/1.png")
-    draw("r/a/.ipynb_checkpoints/1.png", "r/__MACOSX/a/1.png", "r/work/plot.png", "r/old/plot.png")
-    for name in ("r/a/top/._1.png", "r/a/Thumbs.db", "r/work/CACHEDIR.TAG", "r/old/dataset.npz"):
+    draw("r/a/.ipynb_checkpoints/1.png", "r/__MACOSX/a/1.png", "r/old/plot.png")
+    for name in ("r/a/top/._1.png", "r/a/Thumbs.db", "r/old/index.npz"):
         write(name, "x")
     write("r/old/samples/x", "x")
     write("r/a/docs/notes.txt", "BMI is not a bitmap")

@@ -1,0 +1,104 @@
+"""Options that belong together, and reach a command as one value."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from dacli.cli import options as o
+from dacli.core.errors import InputError
+from dacli.store.index import ModelChoice, RoleFlags
+
+if TYPE_CHECKING:
+    from dacli.ingest import ReadOptions
+    from dacli.methods import Method
+    from dacli.pipeline.lbp import PatternChoice
+
+
+@dataclass(frozen=True)
+class Group:
+    """Marks a parameter that stands for the options of `build`, and gets its result."""
+
+    build: Callable[..., object]
+
+
+def role_names(sources: o.Sources = None, target: o.Target = None) -> RoleFlags:
+    return RoleFlags(sources=sources or [], target=target)
+
+
+def role_inputs(sources: o.SourceInputs = None, target: o.TargetInput = None) -> RoleFlags:
+    return role_names(sources, target)
+
+
+def read_options(
+    size: o.Size = o.DEFAULT_SIZE,
+    label: o.LabelColumn = None,
+    domain: o.DomainColumn = None,
+    id_column: o.IdColumn = None,
+    relabel: o.Relabel = None,
+    skip_unreadable: o.SkipUnreadable = False,
+    decimal: o.Decimal = None,
+    encoding: o.Encoding = None,
+    categorical: o.Categorical = None,
+    samples_in: o.SamplesIn = None,
+) -> "ReadOptions":
+    from dacli.ingest import ReadOptions
+
+    sides = re.fullmatch(r"\s*(\d{1,6})\s*[xX\u00d7]\s*(\d{1,6})\s*", size)
+    if sides is None:
+        raise InputError(f"--size {size}: write it as WIDTHxHEIGHT, such as {o.DEFAULT_SIZE}")
+    return ReadOptions(
+        size=(int(sides[1]), int(sides[2])),
+        label=label,
+        domain=domain,
+        id=id_column,
+        relabel=tuple(_pairs(relabel, "--relabel", "OLD=NEW")),
+        skip_unreadable=skip_unreadable,
+        decimal=decimal,
+        encoding=encoding,
+        categorical=tuple(categorical or ()),
+        samples_in=samples_in,
+    )
+
+
+def pattern_choice(variant: o.Variant = None, threshold: o.Threshold = None) -> "PatternChoice":
+    from dacli.pipeline.lbp import PatternChoice
+
+    return PatternChoice.of(variant, threshold)
+
+
+def model_choice(
+    classifier: o.ClassifierName = None,
+    classifier_parameters: o.ClassifierParameters = None,
+    normalize: o.Normalize = None,
+) -> ModelChoice:
+    parameters = dict(_pairs(classifier_parameters, "-c"))
+    return ModelChoice(classifier=classifier, parameters=parameters, normalize=normalize)
+
+
+def chosen_method(
+    method_name: o.MethodName = o.DEFAULT_METHOD, parameters: o.MethodParameters = None
+) -> "Method":
+    from dacli.pipeline.settings import build_method
+
+    return build_method(method_name, dict(_pairs(parameters, "-p")))
+
+
+def _pairs(
+    texts: Iterable[str] | None, flag: str, form: str = "NAME=VALUE"
+) -> list[tuple[str, str]]:
+    parsed = []
+    for text in texts or ():
+        name, equals, value = text.partition("=")
+        if not (equals and name.strip()):
+            raise InputError(f"{flag} {text}: write it as {form}")
+        parsed.append((name.strip(), value.strip()))
+    return parsed
+
+
+RoleNames = Annotated[RoleFlags, Group(role_names)]
+RoleInputs = Annotated[RoleFlags, Group(role_inputs)]
+Reading = Annotated["ReadOptions", Group(read_options)]
+Patterns = Annotated["PatternChoice", Group(pattern_choice)]
+Model = Annotated[ModelChoice, Group(model_choice)]
+ChosenMethod = Annotated["Method", Group(chosen_method)]

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC, LinearSVC
+
+from dacli.classifiers import CLASSIFIERS, svm
+from dacli.core.errors import InputError
+from dacli.core.rows import Rows
+from tests.problems import blobs, labeled
+
+
+@pytest.fixture(params=[(2, 4), (4, 4), (3, 300)], ids=["two", "four", "wide"])
+def problem(request):
+    classes, width = request.param
+    shape = {"classes": classes, "width": width, "spread": 3 if width < 10 else 12}
+    x, y = blobs(0, **shape)
+    # Unequal classes, and centred, since liblinear penalises the intercept.
+    x, y = x[10:], y[10:]
+    return x - x.mean(axis=0), y, blobs(1, **shape)[0] - x.mean(axis=0)
+
+
+def ours(name, problem, **parameters):
+    x, y, new = problem
+    return CLASSIFIERS[name](**parameters).fit(labeled(x, y), 0).probabilities(Rows.of(new))
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "reference", "tolerance"),
+    [
+        ("logistic", {"C": 0.01}, LogisticRegression(C=0.01, tol=1e-9, max_iter=9999), 5e-3),
+        ("knn", {"k": 5}, KNeighborsClassifier(5), 1e-12),
+        ("lda", {"shrinkage": 0.2}, LinearDiscriminantAnalysis("lsqr", 0.2), 1e-8),
+    ],
+)
+def test_probabilities(name, parameters, reference, tolerance, problem):
+    expected = reference.fit(*problem[:2]).predict_proba(problem[2])
+    assert_allclose(ours(name, problem, **parameters), expected, atol=tolerance)
+
+
+@pytest.mark.parametrize("whole_kernel", [0, 1000])
+def test_gaussian_svm(problem, whole_kernel, monkeypatch):
+    monkeypatch.setattr(svm, "_WHOLE_KERNEL", whole_kernel)
+    expected = SVC(C=3, break_ties=True).fit(*problem[:2]).predict(problem[2])
+    assert_array_equal(ours("svm", problem, C=3).argmax(axis=1), expected)
+
+
+def test_linear_svm(problem):
+    expected = LinearSVC(C=0.01, dual=False, tol=1e-8).fit(*problem[:2]).predict(problem[2])
+    assert_array_equal(ours("svm", problem, kernel="linear", C=0.01).argmax(axis=1), expected)
+
+
+def test_the_copied_trees_predict_as_the_library_does(problem, monkeypatch):
+    fitted, fit = [], HistGradientBoostingClassifier.fit
+    monkeypatch.setattr(
+        HistGradientBoostingClassifier, "fit", lambda *given: fitted.append(fit(*given))
+    )
+    probabilities = ours("boosting", problem, rounds=10)
+    assert probabilities.std(axis=0).min() > 0.05
+    assert_allclose(probabilities, fitted[0].predict_proba(problem[2]), atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"), [("svm", {}), ("svm", {"kernel": "linear"}), ("template", {})]
+)
+def test_confidence_from_scores_matches_accuracy(name, parameters):
+    (x, y), (new, truth) = (blobs(seed, count=1500, spread=3) for seed in (0, 1))
+    probabilities = ours(name, (x, y, new), **parameters)
+    accuracy = np.mean(probabilities.argmax(axis=1) == truth)
+    assert probabilities.max(axis=1).mean() == pytest.approx(accuracy, abs=0.05)
+
+
+def test_more_neighbours_than_samples():
+    with pytest.raises(InputError, match="k is 91, but there are only 90"):
+        CLASSIFIERS["knn"](k=91).fit(labeled(*blobs()), 0)

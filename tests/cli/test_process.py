@@ -1,0 +1,61 @@
+"""What only shows in a process of its own."""
+
+import io
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+
+from dacli.cli.console import Bars
+from dacli.core.parallel import thread_map
+from dacli.core.progress import shown_by
+from tests.problems import blobs
+
+HEAVY = {"sklearn", "ot", "pandas", "scipy", "numba", "matplotlib"}
+
+
+@pytest.mark.parametrize(
+    ("command", "unwanted"),
+    [
+        ("--help", HEAVY | {"numpy", "rich"}),
+        *((command, HEAVY) for command in ("status", "evaluate", "predict", "adapt -p reg=0.1")),
+    ],
+)
+def test_light_commands_load_no_heavy_library(dacli, tables, command, unwanted):
+    dacli("run a.npz b.npz --target b")
+    call = [sys.executable, "-X", "importtime", "-m", "dacli", *command.split()]
+    log = subprocess.run(call, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & unwanted
+
+
+def test_a_closed_pipe_is_quiet(dacli, tables):
+    np.savez("b", X=blobs(count=30_000)[0])
+    dacli("run a.npz b.npz --method none")
+    call = [sys.executable, "-m", "dacli", "predict"]
+    with subprocess.Popen(call, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith(b"id,label")
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_long_work_shows_a_bar_on_a_terminal(monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    def wait_for_the_bar(_):
+        for _ in range(1000):
+            if "Counting" in terminal.getvalue():
+                return
+            time.sleep(0.01)
+
+    terminal = Terminal()
+    monkeypatch.setattr(sys, "stderr", terminal)
+    monkeypatch.setenv("TERM", "xterm")
+    with shown_by(Bars()):
+        thread_map(wait_for_the_bar, range(1), "Counting")
+    assert "0%" in terminal.getvalue()
