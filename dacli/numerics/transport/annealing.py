@@ -18,7 +18,7 @@ _STAGE_RATIO = 4.0
 _SINKHORN_STEPS = 100
 _SINKHORN_STEPS_AFTER_NEWTON = 3
 _LONGEST_NEWTON_STEP = 16.0
-_MISSING_PER_ERROR = 1e5
+_MISSING_PER_ERROR = 2e3
 """The bound on the missing mass is loose, so a sparse kernel is useful well past it."""
 _MOST_STEPS = 600
 _ROUNDING_LEVEL = 1e-13
