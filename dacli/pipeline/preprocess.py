@@ -1,5 +1,6 @@
 """The first stage: users' files to stored domains."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -47,7 +48,7 @@ def preprocess(
     )
     dataset = earlier.copy() if earlier and unchanged else _store(workdir, found)
     # The same files may lie elsewhere now, and `status` should look for them there.
-    dataset["inputs"] = [asdict(each) | {"path": str(each.path.absolute())} for each in inputs]
+    dataset["inputs"] = [asdict(each) | {"path": _seen_from(workdir, each.path)} for each in inputs]
     workdir.change(lambda index: index.update({"dataset": dataset}))
     take_flags(workdir, flags)
 
@@ -64,9 +65,12 @@ def preprocess(
     return Preprocessed(dataset, columns.tolist(), counts, roles, notes, unchanged)
 
 
-def input_state(dataset: DatasetEntry) -> str:
+def input_state(workdir: Workdir, dataset: DatasetEntry) -> str:
     """Tell whether the files that were read are still the same: current, changed or missing."""
-    inputs = [Input(Path(i["path"]), i["name"], i["one_domain"]) for i in dataset["inputs"]]
+    inputs = [
+        Input(workdir.path.resolve() / i["path"], i["name"], i["one_domain"])
+        for i in dataset["inputs"]
+    ]
     if not all(each.path.exists() for each in inputs):
         return "missing"
     try:
@@ -74,6 +78,12 @@ def input_state(dataset: DatasetEntry) -> str:
     except InputError:
         same = False
     return "current" if same else "changed"
+
+
+def _seen_from(workdir: Workdir, path: Path) -> str:
+    """Return a path that stays true when the data and the work directory move together."""
+    path, start = path.absolute(), workdir.path.resolve()
+    return os.path.relpath(path, start) if path.anchor == start.anchor else str(path)
 
 
 def _inputs_and_names(

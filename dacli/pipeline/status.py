@@ -39,7 +39,7 @@ def status(workdir: Workdir) -> Status:
         roles = current_roles(workdir)
     except InputError as unsettled:
         notes.append(str(unsettled))
-    inputs = input_state(dataset)
+    inputs = input_state(workdir, dataset)
     if inputs == "missing":
         notes.append("the input files are no longer where they were read; the stored copy is used")
     if inputs == "changed":

@@ -127,6 +127,16 @@ def test_a_moved_directory_works_without_the_input_files(dacli):
     assert "no longer" in dacli("status -w moved").err
 
 
+def test_inputs_are_followed_when_the_whole_project_moves(dacli, donuts):
+    shutil.copytree(donuts, "project/donuts")
+    dacli("run project/donuts -w project/work")
+    shutil.move("project", "moved")
+    outcome = dacli("status -w moved/work")
+    assert (outcome.err, outcome.out.count("current")) == ("", 5)
+    Path("moved/donuts/sketch/top/001.png").unlink()
+    assert "input files have changed" in dacli("status -w moved/work").out
+
+
 def test_the_data_folder_can_be_the_work_directory(dacli):
     dacli("run . --target c -w .")
     assert "preprocess is up to date" in dacli("preprocess . -w .").err
