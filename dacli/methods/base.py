@@ -1,10 +1,10 @@
 """What a method is given, and what it gives back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from dacli.classifiers import Classifier, Model
 from dacli.core.arrays import Array
@@ -46,10 +46,23 @@ class Adapted:
     chosen: Mapping[str, Any] = field(default_factory=dict)
     """The values it took for parameters that were left to `auto`."""
 
+    # What the method did, for the figure.
+    weights: Array | None = None
+    """Of the source rows."""
+    feature_map: Callable[[Rows], Array] | None = None
+    """Takes rows of either domain into the space where the method compares them."""
+    carry: Callable[[Array], Array] | None = None
+    """Takes values of the source rows to those of the target rows that are coupled to them."""
+    curves: Mapping[str, Array] = field(default_factory=dict)
+    """Accuracies in percent after each round of training, by what they measure."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Method(Configurable, ABC):
     """An adaptation method. Its docstring, which states its assumption, is shown to users."""
+
+    uses_classifier: ClassVar[bool] = True
+    """False if it trains a model of its own, whatever `--classifier` says."""
 
     @abstractmethod
     def adapt(self, task: Task) -> Adapted:

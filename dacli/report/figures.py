@@ -1,24 +1,17 @@
-"""Figures. Their text is drawn as it is, never as mathematics."""
+"""The figures of `lbp` and `evaluate`."""
 
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from dacli.core.arrays import Array
-from dacli.core.errors import InputError, listing
 from dacli.core.parallel import spans
 from dacli.evaluation.scores import shown_order
 from dacli.pipeline.evaluate import ScoredRun
-from dacli.report.tables import printable
-from dacli.store.files import output_file
+from dacli.report.canvas import canvas, short
 
-_FORMATS = ("png", "pdf", "svg", "jpg", "jpeg")
 _PER_ROW = 5
 _MOST_NUMBERED_LABELS = 15
 
@@ -30,7 +23,7 @@ def draw_average_patterns(path: Path, classes: Sequence[str], images: Mapping[st
     height, width = next(iter(images.values())).shape[1:]
     rows = len(images) * len(bands)
     panel_height = 0.4 + 2.8 * min(height / width, 2)
-    with _figure(path, 1.2 + 2.8 * len(bands[0]), 0.5 + rows * panel_height) as figure:
+    with canvas(path, 1.2 + 2.8 * len(bands[0]), 0.5 + rows * panel_height) as figure:
         figure.suptitle("Mean source pattern, summed over the eight neighbours")
         grid = figure.subplots(rows, len(bands[0]), squeeze=False)
         for (title, means), panels in zip(images.items(), np.split(grid, len(images)), strict=True):
@@ -38,7 +31,7 @@ def draw_average_patterns(path: Path, classes: Sequence[str], images: Mapping[st
                 panel.set_axis_off()
             for panel, code in zip(panels.flat, order, strict=False):
                 drawn = panel.imshow(means[code], cmap="gray", vmin=0, vmax=means.max() or 1)
-                panel.set(title=f"Label = {_short(classes[code])}", xticks=[], yticks=[])
+                panel.set(title=f"Label = {short(classes[code])}", xticks=[], yticks=[])
             for panel in panels[:, 0]:
                 panel.set_ylabel(title)
             figure.colorbar(drawn, ax=panels, shrink=0.8, aspect=12 * len(bands))
@@ -49,7 +42,7 @@ def draw_confusions(path: Path, runs: Sequence[ScoredRun]) -> None:
     columns = min(len(runs), 3)
     rows = -(-len(runs) // columns)
     side = min(2.8 + 0.25 * max(len(run.score.labels) for run in runs), 12)
-    with _figure(path, 1 + side * columns, side * rows) as figure:
+    with canvas(path, 1 + side * columns, side * rows) as figure:
         grid = figure.subplots(rows, columns, squeeze=False)
         for panel in grid.flat[len(runs) :]:
             panel.set_axis_off()
@@ -65,32 +58,14 @@ def _draw_confusion(panel: Axes, run: ScoredRun) -> None:
     shares = 100 * score.confusion / score.confusion.sum(axis=1, keepdims=True)
     panel.imshow(shares, cmap="Blues", vmin=0, vmax=100)
     stale = " (out of date)" if run.out_of_date else ""
-    title = f"{_short(run.predictions.run['name'])}{stale}: {score.accuracy:.1f}%"
+    title = f"{short(run.predictions.run['name'])}{stale}: {score.accuracy:.1f}%"
     panel.set(title=title, xlabel="Predicted", ylabel="Reality")
-    predicted = list(map(_short, score.predicted))
+    predicted = list(map(short, score.predicted))
     size = min(10, 500 / max(shares.shape))
     turn = 90 if max(map(len, predicted)) > 2 else 0
     panel.set_xticks(range(len(predicted)), predicted, rotation=turn, fontsize=size)
-    panel.set_yticks(range(len(shares)), [_short(row.label) for row in score.labels], fontsize=size)
+    panel.set_yticks(range(len(shares)), [short(row.label) for row in score.labels], fontsize=size)
     if max(shares.shape) <= _MOST_NUMBERED_LABELS:
         for (row, column), count in np.ndenumerate(score.confusion):
             ink = "white" if shares[row, column] > 55 else "black"
             panel.text(column, row, str(count), ha="center", va="center", color=ink)
-
-
-@contextmanager
-def _figure(path: Path, width: float, height: float) -> Iterator[Figure]:
-    form = path.suffix.lower().lstrip(".")
-    if form not in _FORMATS:
-        raise InputError(f"--plot {path}: end the name in one of {listing(_FORMATS)}")
-    with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure = Figure((width, height), dpi=min(130, 8000 / height), layout="constrained")
-        yield figure
-        with output_file(path) as file:
-            figure.savefig(file, format=form)
-
-
-def _short(label: str) -> str:
-    text = printable(label)
-    return text if len(text) <= 24 else text[:23] + "…"

@@ -20,7 +20,7 @@ from dacli.store.files import replacing
 
 FORMAT = 1
 
-_LIBRARIES = ("numpy", "scipy", "sklearn", "ot", "numba", "PIL", "pandas")
+_LIBRARIES = ("numpy", "scipy", "sklearn", "numba", "PIL", "pandas")
 
 
 class UnreadableArtifact(InputError):

@@ -19,12 +19,24 @@ X, Y = blobs(0)
 TARGET, TRUTH = blobs(1, count=60, shift=0.3)
 
 
-@pytest.fixture(params=METHODS)
+def pytest_generate_tests(metafunc):
+    if "classifier" in metafunc.fixturenames:
+        pairs = [
+            (name, classifier)
+            for name, kind in METHODS.items()
+            for classifier in (CLASSIFIERS if kind.uses_classifier else ["logistic"])
+        ]
+        metafunc.parametrize(("method", "classifier"), pairs, indirect=True)
+    elif "method" in metafunc.fixturenames:
+        metafunc.parametrize("method", METHODS, indirect=True)
+
+
+@pytest.fixture
 def method(request):
     return METHODS[request.param]()
 
 
-@pytest.fixture(params=CLASSIFIERS)
+@pytest.fixture
 def classifier(request):
     return CLASSIFIERS[request.param](**({"rounds": 10} if request.param == "boosting" else {}))
 

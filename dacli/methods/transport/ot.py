@@ -39,4 +39,4 @@ class OptimalTransport(Method):
         else:
             beliefs = task.source_model.probabilities(source.rows)
         details = {"distance": coupling.distance, "marginal_error": coupling.marginal_error}
-        return Adapted(coupling.carry(beliefs), details=details)
+        return Adapted(coupling.carry(beliefs), details=details, carry=coupling.carry)

@@ -1,0 +1,35 @@
+"""What all figures share. Their text is drawn as it is, never as mathematics."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from dacli.core.errors import InputError, listing
+from dacli.report.tables import printable
+from dacli.store.files import output_file
+
+_FORMATS = ("png", "pdf", "svg", "jpg", "jpeg")
+
+
+@contextmanager
+def canvas(path: Path, width: float, height: float) -> Iterator[Figure]:
+    """Give a figure of this size in inches, and save it once it is drawn."""
+    form = path.suffix.lower().lstrip(".")
+    if form not in _FORMATS:
+        raise InputError(f"--plot {path}: end the name in one of {listing(_FORMATS)}")
+    with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure = Figure((width, height), dpi=min(130, 8000 / height), layout="constrained")
+        yield figure
+        with output_file(path) as file:
+            figure.savefig(file, format=form)
+
+
+def short(label: str) -> str:
+    """Cut a user's text to what fits beside an axis."""
+    text = printable(label)
+    return text if len(text) <= 24 else text[:23] + "…"
