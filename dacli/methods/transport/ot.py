@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from dacli.core.params import param
 from dacli.methods.base import Adapted, Method, Task
-from dacli.numerics.transport import DEFAULT_REG, DEFAULT_TOL, couple
+from dacli.numerics.transport import DEFAULT_TOL, couple
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,8 +21,11 @@ class OptimalTransport(Method):
 
     name = "ot"
 
-    reg: float = param(
-        DEFAULT_REG, "Entropic weight as a share of the mean cost; 0 is the exact problem.", ge=0
+    reg: float | None = param(
+        None,
+        "Entropic weight as a share of the mean cost; 0 is the exact problem, and `auto` follows "
+        "how much the costs differ.",
+        ge=0,
     )
     tol: float = param(DEFAULT_TOL, "Bound on the L1 error of both marginals together.", gt=0)
     propagate: str = param(
@@ -39,4 +42,5 @@ class OptimalTransport(Method):
         else:
             beliefs = task.source_model.probabilities(source.rows)
         details = {"distance": coupling.distance, "marginal_error": coupling.marginal_error}
-        return Adapted(coupling.carry(beliefs), details=details, carry=coupling.carry)
+        chosen = {"reg": coupling.reg}
+        return Adapted(coupling.carry(beliefs), None, details, chosen, carry=coupling.carry)

@@ -22,6 +22,8 @@ class Coupling:
     """The square root of the plan's transport cost, in feature units, without entropy."""
     marginal_error: float
     """The L1 error of both marginals together."""
+    reg: float
+    """As it was given, or as it was set from the data."""
     _plan: ScaledKernel | GroupedFlows = field(repr=False)
 
     def carry(self, values: ArrayLike) -> Array:

@@ -1,5 +1,6 @@
 """A kernel with all its entries, kept within the range of float32."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -29,12 +30,12 @@ class DenseEntries:
 
     def __init__(self, gains: Gains, eps: float, potentials: Array) -> None:
         self.dtype, self.shape = gains.dtype, gains.shape
-        gains.require_another_matrix()
+        gains.require(math.prod(self.shape))
         self._matrix = np.empty(self.shape, self.dtype)
-        shifts = (potentials / eps).astype(self.dtype)
+        read = gains.shifted(1 / eps, potentials / eps)
 
         def fill(rows: slice) -> Array:
-            tile, favourites, tops = gains.shifted(rows, 1 / eps, shifts, out=self._matrix[rows])
+            tile, favourites, tops = read(rows, self._matrix[rows])
             tile -= tops - ROW_TOP
             np.exp(tile.clip(_FLOORS[self.dtype], ROW_TOP, out=tile), out=tile)
             return favourites

@@ -8,6 +8,7 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.core.errors import SolverError
 from dacli.numerics.transport.annealing import anneal
+from dacli.numerics.transport.blur import automatic_reg
 from dacli.numerics.transport.cloud import Cloud
 from dacli.numerics.transport.coupling import Coupling
 from dacli.numerics.transport.gains import Gains
@@ -15,27 +16,31 @@ from dacli.numerics.transport.kernel import Kernel
 from dacli.numerics.transport.plans import ScaledKernel, marginal_error
 
 MOST_RECOMPUTED_FEATURES = 128
-"""Up to this width a dense kernel repeats the product, which halves the memory."""
+"""Up to this width a kernel repeats the product, which is about as quick as reading it."""
 
 _LOOSEST_GOAL = 0.01
-_LEAST_FLOAT32_REG = 1e-3
 _LEAST_FLOAT32_TOL = 2e-5
+_LEAST_FLOAT32_EPS = 1e-3
+"""As a share of the spread."""
 _LEAST_FLOAT32_COST = 1e-3
 """As a share of the spread. A smaller cost is the difference of nearly equal sums."""
 
 
-def solve_entropic(source: Cloud, target: Cloud, supply: Array, reg: float, tol: float) -> Coupling:
-    if reg >= _LEAST_FLOAT32_REG and tol >= _LEAST_FLOAT32_TOL:
-        with suppress(SolverError):  # What float32 cannot do, float64 may.
-            return _solve(source, target, supply, reg, tol, np.float32)
-    return _solve(source, target, supply, reg, tol, np.float64)
-
-
-def _solve(
-    source: Cloud, target: Cloud, supply: Array, reg: float, tol: float, dtype: type[np.floating]
+def solve_entropic(
+    source: Cloud, target: Cloud, supply: Array, reg: float | None, tol: float
 ) -> Coupling:
     stored = len(source.centre) > MOST_RECOMPUTED_FEATURES
-    gains = Gains(source, target, dtype, stored=stored)
+    gains = Gains(source, target, np.float32, stored=stored)
+    reg = reg or automatic_reg(gains)
+    smooth = reg * (gains.spread + gains.gap) >= _LEAST_FLOAT32_EPS * gains.spread
+    if smooth and tol >= _LEAST_FLOAT32_TOL:
+        with suppress(SolverError):  # What float32 cannot do, float64 may.
+            return _solve(gains, supply, reg, tol)
+    del gains
+    return _solve(Gains(source, target, np.float64, stored=stored), supply, reg, tol)
+
+
+def _solve(gains: Gains, supply: Array, reg: float, tol: float) -> Coupling:
     # The margin covers the rounding of the sums that measure the error.
     goal = min(0.9 * tol, _LOOSEST_GOAL)
     kernel = Kernel(gains, supply, goal)
@@ -44,10 +49,9 @@ def _solve(
     sent, received = plan.marginals()
     error = marginal_error(sent, received, supply, tol)
     cost = _transport_cost(gains, plan, sent, received)
-    if dtype is np.float32 and cost < _LEAST_FLOAT32_COST * gains.spread:
-        gains = Gains(source, target, np.float64, stored=stored)
-        cost = _transport_cost(gains, plan, sent, received)
-    return Coupling(gains.unit * math.sqrt(max(cost, 0)), error, plan)
+    if gains.dtype == np.float32 and cost < _LEAST_FLOAT32_COST * gains.spread:
+        raise SolverError("the cost is lost in rounding")
+    return Coupling(gains.unit * math.sqrt(max(cost, 0)), error, reg, plan)
 
 
 def _transport_cost(gains: Gains, plan: ScaledKernel, sent: Array, received: Array) -> float:

@@ -29,7 +29,7 @@ def solve_exact(source: Cloud, target: Cloud, supply: Array, tol: float) -> Coup
         flows = optimal_flows(gains, senders.weights, receivers.weights, advance)
     plan = GroupedFlows(senders, flows, receivers)
     error = marginal_error(*plan.marginals(), supply, tol)
-    return Coupling(_distance(source, target, flows), error, plan)
+    return Coupling(_distance(source, target, flows), error, 0.0, plan)
 
 
 def _distance(source: Cloud, target: Cloud, flows: Flows) -> float:

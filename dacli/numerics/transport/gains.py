@@ -5,6 +5,7 @@ So the best plan maximises the gains 2 x.y, and each cloud may be moved to its o
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -15,6 +16,9 @@ from dacli.core.parallel import spans, thread_map
 from dacli.core.progress import progress
 from dacli.numerics.transport.cloud import Cloud, common_unit
 from dacli.numerics.transport.tiles import even_count
+
+TileReader = Callable[[slice, Array | None], tuple[Array, Array, Array]]
+"""From rows and a place to write, to their tile, each row's best column, and its value."""
 
 _BLOCK_ENTRIES = 1 << 23
 _LEAST_BLOCK_FEATURES = 1024
@@ -38,7 +42,7 @@ class Gains:
         self.shape = len(source), len(target)
         self.width = len(source.centre)
         block_width = min(self.width, _block_width(self.shape)) if stored else self.width
-        self._require(stored * math.prod(self.shape) + sum(self.shape) * block_width)
+        self.require(stored * math.prod(self.shape) + sum(self.shape) * block_width)
         self.unit = common_unit(source, target)
         step = (source.centre - target.centre) / self.unit
         self.gap = float(step @ step)
@@ -68,39 +72,35 @@ class Gains:
         """A bound on the size of any gain."""
         return 2 * math.sqrt(self.source_norms.max() * self.target_norms.max())
 
-    def rows(self, rows: slice) -> Array:
+    def rows(self, rows: slice | Array) -> Array:
         """Return the gains of some rows, which must not be written to."""
         if self._stored is None:
             return self._factors[0][rows] @ self._factors[1].T
         return self._stored[rows]
 
-    def shifted(
-        self, rows: slice, factor: float, shifts: Array, out: Array | None = None
-    ) -> tuple[Array, Array, Array]:
-        """Return factor * gain + shifts[j] for some rows, each row's best column, and its value."""
+    def shifted(self, factor: float, shifts: Array) -> TileReader:
+        """Return the reader of factor * gain + shifts[j]."""
+        shifts = shifts.astype(self.dtype)
         if self._stored is None:
-            tile = np.matmul(factor * self._factors[0][rows], self._factors[1].T, out=out)
-            tile += shifts
-        elif factor == 1:
-            tile = np.add(self._stored[rows], shifts, out=out)
-        else:
-            tile = np.multiply(self._stored[rows], factor, out=out)
-            tile += shifts
-        favourites = tile.argmax(axis=1)
-        return tile, favourites, tile[np.arange(len(tile)), favourites, None]
+            # As one more feature, the shifts need no pass of their own.
+            left = np.column_stack([factor * self._factors[0], np.ones(self.shape[0], self.dtype)])
+            right = np.vstack([self._factors[1].T, shifts])
 
-    def store(self) -> None:
-        """Multiply out all gains now, rather than each time they are read."""
-        if self._stored is None:
-            self.require_another_matrix()
-            self._stored = np.empty(self.shape, self.dtype)
-            _add_product(*self._factors, self._stored, first=True)
+        def read(rows: slice, out: Array | None) -> tuple[Array, Array, Array]:
+            if self._stored is None:
+                tile = np.matmul(left[rows], right, out=out)
+            elif factor == 1:
+                tile = np.add(self._stored[rows], shifts, out=out)
+            else:
+                tile = np.multiply(self._stored[rows], factor, out=out)
+                tile += shifts
+            favourites = tile.argmax(axis=1)
+            return tile, favourites, tile[np.arange(len(tile)), favourites, None]
 
-    def require_another_matrix(self) -> None:
-        """Raise unless the memory holds one more matrix of this shape and type."""
-        self._require(math.prod(self.shape))
+        return read
 
-    def _require(self, entries: int) -> None:
+    def require(self, entries: float) -> None:
+        """Raise unless the memory holds this many more numbers of the gains' type."""
         require_memory(
             entries * self.dtype.itemsize + _BYTES_PER_POINT * sum(self.shape),
             f"transport from {self.shape[0]:,} to {self.shape[1]:,} rows",

@@ -11,7 +11,7 @@ from dacli.core.errors import InputError
 
 
 def check_settings(reg: object, tol: object) -> None:
-    if not (isinstance(reg, Real) and 0 <= float(reg) < math.inf):
+    if not (reg is None or (isinstance(reg, Real) and 0 <= float(reg) < math.inf)):
         raise InputError(f"reg must be a finite number >= 0, got {reg!r}")
     if not (isinstance(tol, Real) and 0 < float(tol) < math.inf):
         raise InputError(f"tol must be a finite number > 0, got {tol!r}")

@@ -9,14 +9,13 @@ from dacli.numerics.transport.entropic import solve_entropic
 from dacli.numerics.transport.exact import solve_exact
 from dacli.numerics.transport.inputs import check_settings, masses, point_matrices
 
-DEFAULT_REG = 0.02
 DEFAULT_TOL = 1e-4
 
 
 def couple(
     X_source: ArrayLike,
     X_target: ArrayLike,
-    reg: float = DEFAULT_REG,
+    reg: float | None = None,
     tol: float = DEFAULT_TOL,
     *,
     source_weights: ArrayLike | None = None,
@@ -24,8 +23,9 @@ def couple(
     """Return the cheapest coupling of the source's rows with the target's.
 
     The cost is the squared Euclidean distance. `reg` is the entropic weight as a share of the mean
-    cost, and 0 is the exact problem. `tol` bounds the L1 error of both marginals together. Rows
-    weigh the same unless `source_weights` (non-negative, with any total) is given.
+    cost; 0 is the exact problem, and None sets it from the data. `tol` bounds the L1 error of both
+    marginals together. Rows weigh the same unless `source_weights` (non-negative, with any total)
+    is given.
 
     Raises InputError for bad input, and SolverError if `tol` cannot be met.
     """
@@ -37,4 +37,4 @@ def couple(
         target = Cloud.around_mean(target_points, "X_target")
         if reg == 0:
             return solve_exact(source, target, supply, float(tol))
-        return solve_entropic(source, target, supply, float(reg), float(tol))
+        return solve_entropic(source, target, supply, reg and float(reg), float(tol))

@@ -14,6 +14,8 @@ LEAST_ENTRIES = 5_000_000
 
 _GREATEST_DENSITY = 0.1
 _SAMPLE_ROWS = 32
+_ENTRY_BYTES = 32
+"""A value and its column, in the tiles, in the matrix, and in a product with it."""
 
 
 def is_sparse(gains: Gains, eps: float, potentials: Array, depth: float) -> bool:
@@ -21,8 +23,11 @@ def is_sparse(gains: Gains, eps: float, potentials: Array, depth: float) -> bool
     if math.prod(gains.shape) < LEAST_ENTRIES:
         return False
     rows = slice(None, None, max(gains.shape[0] // _SAMPLE_ROWS, 1))
-    tile, _, tops = gains.shifted(rows, 1, potentials)
-    return bool(np.mean(tile >= tops - eps * depth) < _GREATEST_DENSITY)
+    tile, _, tops = gains.shifted(1, potentials)(rows, None)
+    density = float(np.mean(tile >= tops - eps * depth))
+    if density < _GREATEST_DENSITY:
+        gains.require(density * math.prod(gains.shape) * _ENTRY_BYTES / gains.dtype.itemsize)
+    return density < _GREATEST_DENSITY
 
 
 class SparseEntries:
@@ -36,24 +41,22 @@ class SparseEntries:
         self.shape = height, width = gains.shape
         self.left_out = math.exp(ROW_TOP - depth)
         """A bound on every entry that is missing."""
-        gains.store()
-        shifts = potentials.astype(gains.dtype)
+        self._eps, self._shifts = eps, potentials.astype(gains.dtype)
+        read = gains.shifted(1, self._shifts)
 
         def select(rows: slice) -> tuple[Array, ...]:
-            tile, favourites, tops = gains.shifted(rows, 1, shifts)
-            places = np.flatnonzero(tile >= tops - eps * depth)
+            tile, favourites, tops = read(rows, None)
+            places = _places_from(tile, tops - eps * depth)
             starts = np.arange(len(tile) + 1) * width
             counts = np.diff(places.searchsorted(starts))
             entries = np.exp((tile.take(places) - tops.repeat(counts)) / eps + ROW_TOP)
-            return (
-                favourites,
-                counts,
-                (places - starts[:-1].repeat(counts)).astype(np.int32),
-                entries,
-            )
+            columns = (places - starts[:-1].repeat(counts)).astype(np.int32)
+            return favourites, tops[:, 0], counts, columns, entries
 
-        favourites, counts, columns, entries = zip(*map_tiles(select, self.shape), strict=True)
-        self.favourites = np.concatenate(favourites)
+        favourites, tops, counts, columns, entries = zip(
+            *map_tiles(select, self.shape), strict=True
+        )
+        self.favourites, self._tops = np.concatenate(favourites), np.concatenate(tops)
         starts = np.zeros(height + 1, np.int32 if height * width < 2**31 else np.int64)
         np.cumsum(np.concatenate(counts), out=starts[1:])
         parts = np.concatenate(entries, dtype=self.dtype), np.concatenate(columns), starts
@@ -68,17 +71,14 @@ class SparseEntries:
         return self._transpose @ values
 
     def gained(self, gains: Gains, columns: Array) -> Array:
-        starts = self._matrix.indptr
-
-        def add_tile(rows: slice) -> Array:
-            bounds = starts[rows.start : rows.stop + 1]
-            span = slice(bounds[0], bounds[-1])
-            kept = self._matrix.indices[span]
-            places = kept + (np.arange(len(bounds) - 1) * self.shape[1]).repeat(np.diff(bounds))
-            terms = self._matrix.data[span] * columns[kept] * gains.rows(rows).take(places)
-            return np.add.reduceat(terms, bounds[:-1] - bounds[0])
-
-        return np.concatenate(map_tiles(add_tile, self.shape))
+        """Read the gains back from the entries, which is quicker than multiplying them out."""
+        matrix = self._matrix
+        logs = np.log(matrix.data)
+        logs -= ROW_TOP
+        logs *= matrix.data
+        below_top = type(matrix)((logs, matrix.indices, matrix.indptr), self.shape) @ columns
+        shifted = self._eps * below_top + self._tops * (matrix @ columns)
+        return shifted - matrix @ (self._shifts * columns)
 
     def candidates(self, rows: Array, columns: Array, count: int) -> tuple[Array, Array, Array]:
         entries = self._matrix.tocoo()
@@ -86,3 +86,16 @@ class SparseEntries:
 
     def to_array(self) -> Array:
         return self._matrix.toarray()
+
+
+def _places_from(tile: Array, least: Array) -> Array:
+    """Return `np.flatnonzero(tile >= least)`, several times as fast where few entries pass.
+
+    NumPy stumbles at each hit in a sparse mask. Eight flags at a time, the mask is dense enough
+    for its loop without branches.
+    """
+    words = np.zeros(-(-tile.size // 8), np.uint64)
+    np.greater_equal(tile, least, out=words.view(bool)[: tile.size].reshape(tile.shape))
+    busy = np.flatnonzero(words != 0)
+    hits = np.flatnonzero(words.take(busy).view(bool))
+    return busy.take(hits >> 3) << 3 | hits & 7

@@ -25,7 +25,7 @@ GOOD = [[0.0, 1.0], [2.0, 3.0]]
         ({"X_source": [[1, 2], [3]]}, "real numbers"),
         ({"X_source": [["a", "b"]]}, "real numbers"),
         ({"X_source": [[1j, 0]]}, "real numbers"),
-        *(({"reg": reg}, "reg must") for reg in (-1, np.nan, np.inf, "0.1", None)),
+        *(({"reg": reg}, "reg must") for reg in (-1, np.nan, np.inf, "0.1")),
         *(({"tol": tol}, "tol must") for tol in (0, -1, np.nan)),
         ({"source_weights": [1]}, "shape"),
         *(({"source_weights": w}, "non-negative") for w in ([1, -1], [0, 0], [1, np.nan])),

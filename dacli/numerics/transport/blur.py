@@ -1,0 +1,33 @@
+"""The default `reg`.
+
+A share of the mean cost cannot suit all data: a gap between the clouds raises that mean and leaves
+the best plan as it is, and in many dimensions costs differ by little of it. So eps follows the part
+of the cost that tells one plan from another.
+"""
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.numerics.transport.gains import Gains
+
+_SHARE = 1 / 3
+_SAMPLE = 200
+_LEAST_SHARE_OF_LARGEST = 1e-9
+
+
+def automatic_reg(gains: Gains) -> float:
+    """Return the `reg` whose eps is a third of the mean size of the doubly centred cost."""
+    if gains.largest == 0:
+        return 1.0
+    sample = gains.rows(_typical(gains.source_norms))[:, _typical(gains.target_norms)]
+    sample = sample - sample.mean(axis=0, dtype=float)
+    size = np.abs(sample - sample.mean(axis=1, keepdims=True)).mean()
+    eps = max(_SHARE * size, _LEAST_SHARE_OF_LARGEST * gains.largest)
+    # Short enough to be typed again.
+    return float(f"{eps / (gains.spread + gains.gap):.3g}")
+
+
+def _typical(norms: Array) -> Array:
+    """Pick points at all distances from the centre, but for the farthest hundredth."""
+    kept = len(norms) - (len(norms) + 80) // 100
+    return norms.argsort()[np.linspace(0, kept - 1, min(kept, _SAMPLE)).round().astype(int)]
