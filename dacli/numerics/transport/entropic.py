@@ -16,7 +16,7 @@ from dacli.numerics.transport.kernel import Kernel
 from dacli.numerics.transport.plans import ScaledKernel, marginal_error
 
 MOST_RECOMPUTED_FEATURES = 128
-"""Up to this width a kernel repeats the product, which is about as quick as reading it."""
+"""Up to this width a dense kernel repeats the product, which halves the memory."""
 
 _LOOSEST_GOAL = 0.01
 _LEAST_FLOAT32_TOL = 2e-5

@@ -99,6 +99,13 @@ class Gains:
 
         return read
 
+    def store(self) -> None:
+        """Multiply out all gains now, rather than each time they are read."""
+        if self._stored is None:
+            self.require(math.prod(self.shape))
+            self._stored = np.empty(self.shape, self.dtype)
+            _add_product(*self._factors, self._stored, first=True)
+
     def require(self, entries: float) -> None:
         """Raise unless the memory holds this many more numbers of the gains' type."""
         require_memory(

@@ -14,8 +14,6 @@ LEAST_ENTRIES = 5_000_000
 
 _GREATEST_DENSITY = 0.1
 _SAMPLE_ROWS = 32
-_ENTRY_BYTES = 32
-"""A value and its column, in the tiles, in the matrix, and in a product with it."""
 
 
 def is_sparse(gains: Gains, eps: float, potentials: Array, depth: float) -> bool:
@@ -24,10 +22,7 @@ def is_sparse(gains: Gains, eps: float, potentials: Array, depth: float) -> bool
         return False
     rows = slice(None, None, max(gains.shape[0] // _SAMPLE_ROWS, 1))
     tile, _, tops = gains.shifted(1, potentials)(rows, None)
-    density = float(np.mean(tile >= tops - eps * depth))
-    if density < _GREATEST_DENSITY:
-        gains.require(density * math.prod(gains.shape) * _ENTRY_BYTES / gains.dtype.itemsize)
-    return density < _GREATEST_DENSITY
+    return bool(np.mean(tile >= tops - eps * depth) < _GREATEST_DENSITY)
 
 
 class SparseEntries:
@@ -41,6 +36,7 @@ class SparseEntries:
         self.shape = height, width = gains.shape
         self.left_out = math.exp(ROW_TOP - depth)
         """A bound on every entry that is missing."""
+        gains.store()
         self._eps, self._shifts = eps, potentials.astype(gains.dtype)
         read = gains.shifted(1, self._shifts)
 
@@ -71,7 +67,7 @@ class SparseEntries:
         return self._transpose @ values
 
     def gained(self, gains: Gains, columns: Array) -> Array:
-        """Read the gains back from the entries, which is quicker than multiplying them out."""
+        """Read the gains back from the entries, which is quicker than gathering them."""
         matrix = self._matrix
         logs = np.log(matrix.data)
         logs -= ROW_TOP
