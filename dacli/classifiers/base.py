@@ -33,18 +33,20 @@ class Classifier(Configurable, ABC):
 
     wants_scaling: ClassVar[bool] = True
     """Whether a table is standardised for it when the user names no normalisation."""
+    learns_shares: ClassVar[bool] = True
+    """False if its probabilities take all classes to be equally common."""
 
     @abstractmethod
     def fit(self, data: Labeled, seed: int) -> Model:
         """Train on data that holds two classes or more, and a sample of each."""
 
-    def train(self, estimator: Any, x: Array, y: Array) -> Any:
+    def train(self, estimator: Any, x: Array, data: Labeled) -> Any:
         """Fit a scikit-learn estimator, putting its complaint about convergence in our words."""
         from sklearn.exceptions import ConvergenceWarning
 
         with warnings.catch_warnings(record=True) as caught, serial_blas(), progress("Training"):
             warnings.simplefilter("always", ConvergenceWarning)
-            estimator.fit(x, y)
+            estimator.fit(x, data.y, sample_weight=data.weights)
         if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
             warnings.warn(
                 f"{self.name} stopped before it converged; scale the features "

@@ -89,7 +89,7 @@ class Boosting(Classifier):
         )
         threads = job_count() if count * width >= _THREADED_VALUES else 1
         with threadpool_limits(threads, user_api="openmp"):
-            self.train(booster, data.rows.dense(), data.y)
+            self.train(booster, data.rows.dense(), data)
 
         # scikit-learn has no public view of these trees; a test holds the copy to its predictions.
         trees = [tree.nodes for outputs in booster._predictors for tree in outputs]

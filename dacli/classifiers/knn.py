@@ -12,19 +12,26 @@ from dacli.core.params import param
 from dacli.core.rows import Rows
 from dacli.numerics.neighbours import nearest
 
+_MOST_FURTHER_VOTERS = 50
+
 
 @dataclass(frozen=True, eq=False)
 class NeighbourModel(Model):
     kind = "neighbours"
     points: Array
     y: Array
+    masses: Array
     k: int
 
     def probabilities(self, rows: Rows) -> Array:
+        """Let neighbours vote, the nearest first, until their masses add up to k."""
+        needed = np.searchsorted(np.sort(self.masses).cumsum(), self.k) + 1
+        count = min(int(needed), len(self.y), self.k + _MOST_FURTHER_VOTERS)
+        neighbours = nearest(self.points, rows, count)
+        cast = np.diff(self.masses[neighbours].cumsum(axis=1).clip(max=self.k), prepend=0)
         votes = np.zeros((len(rows), self.y.max() + 1))
-        neighbours = self.y[nearest(self.points, rows, self.k)]
-        np.add.at(votes, (np.arange(len(rows))[:, None], neighbours), 1)
-        return votes / self.k
+        np.add.at(votes, (np.arange(len(rows))[:, None], self.y[neighbours]), cast)
+        return votes / votes.sum(axis=1, keepdims=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,4 +45,4 @@ class NearestNeighbours(Classifier):
     def fit(self, data: Labeled, seed: int) -> Model:
         if self.k > len(data.y):
             raise InputError(f"knn: k is {self.k}, but there are only {len(data.y)} source samples")
-        return NeighbourModel(data.rows.dense(), data.y, self.k)
+        return NeighbourModel(data.rows.dense(), data.y, data.masses, self.k)

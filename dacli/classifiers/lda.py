@@ -25,16 +25,17 @@ class LinearDiscriminant(Classifier):
     shrinkage: float = param(0.3, "The identity's share of the covariance.", ge=0, le=1)
 
     def fit(self, data: Labeled, seed: int) -> Model:
-        width, counts = data.rows.width, data.counts()
+        width, shares = data.rows.width, data.masses / data.masses.sum()
+        priors = np.bincount(data.y, shares)
 
         def solve(x: Array) -> tuple[Array, Array]:
-            means = data.one_hot().T @ x / counts[:, None]
-            covariance = column_gram(x - means[data.y], np.zeros(1)) / len(x)
+            means = (data.one_hot().T * shares) @ x / priors[:, None]
+            covariance = column_gram((x - means[data.y]) * np.sqrt(shares)[:, None], np.zeros(1))
             # Classes without any spread leave the nearest mean, at the scale of the data.
             variance = np.trace(covariance) / width or float(np.mean(x**2)) or 1.0
             share = max(self.shrinkage, _LEAST_SHRINKAGE)
             shrunk = (1 - share) * covariance + share * variance * np.eye(len(covariance))
             weights = np.linalg.solve(shrunk, means.T)
-            return weights, np.log(counts / len(x)) - np.einsum("kd,dk->k", means, weights) / 2
+            return weights, np.log(priors) - np.einsum("kd,dk->k", means, weights) / 2
 
         return fit_linear(data.rows.dense(), solve)

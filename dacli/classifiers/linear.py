@@ -40,8 +40,8 @@ def fit_linear(x: Array, solve: Callable[[Array], tuple[Array, Array]]) -> Linea
     return LinearModel(center, *solve(x - center))
 
 
-def class_columns(estimator_weights: Array, estimator_bias: Array) -> tuple[Array, Array]:
-    """Give scikit-learn's linear scores one column per class; for two it keeps only the second."""
-    if len(estimator_bias) > 1:
-        return estimator_weights.T, estimator_bias
-    return np.outer(estimator_weights[0], [-0.5, 0.5]), estimator_bias * [-0.5, 0.5]
+def class_columns(weights: Array, bias: Array) -> tuple[Array, Array]:
+    """Turn rows of weights into one column per class; two classes come as one row of log odds."""
+    if len(bias) > 1:
+        return weights.T, bias
+    return np.outer(weights[0], [-0.5, 0.5]), bias * [-0.5, 0.5]

@@ -46,22 +46,15 @@ class Blocks:
         return np.tile(values.reshape(self.grid)[np.ix_(down, right)].ravel(), self.planes)
 
 
-def class_balance(y: Array) -> Array:
-    """Return weights that sum to one and give every class the same share."""
-    weights = 1 / np.bincount(y)[y]
-    return weights / weights.sum()
-
-
-def fit_relevance(distances: Array, y: Array, alpha: float) -> tuple[Array, float]:
+def fit_relevance(distances: Array, y: Array, balance: Array, alpha: float) -> tuple[Array, float]:
     """Return the factors w >= 0 and the temperature tau for distances (n, classes, blocks).
 
     They minimise mean[-log softmax(-D / tau)_y] + alpha mean[(w - 1)^2], where D = distances @ w,
-    the first mean weighs classes equally, and tau is the mean range of D at w = 1.
+    the first mean has the weights `balance`, and tau is the mean range of D at w = 1.
     """
     from scipy.optimize import Bounds, minimize
 
     count, classes, blocks = distances.shape
-    balance = class_balance(y)
     tau = float(balance @ np.ptp(distances.sum(axis=2), axis=1))
     if tau == 0:
         return np.ones(blocks), 1.0

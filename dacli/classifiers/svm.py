@@ -7,6 +7,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from dacli.classifiers.base import Classifier, Model
+from dacli.classifiers.held_out import held_out_scores
 from dacli.classifiers.linear import class_columns, fit_linear
 from dacli.core.arrays import Array
 from dacli.core.labeled import Labeled
@@ -91,14 +92,14 @@ class SupportVectors(Classifier):
 
         def solve(chosen: Array) -> tuple[Array, Array]:
             machine = LinearSVC(C=self.C, dual=False, tol=1e-5, max_iter=5000, random_state=seed)
-            self.train(machine, x[chosen], data.y[chosen])
+            self.train(machine, x[chosen], data.take(chosen))
             return class_columns(machine.coef_, machine.intercept_)
 
-        def held_out_scores(kept: Array, held: Array) -> Array:
+        def score(kept: Array, held: Array) -> Array:
             weights, bias = solve(kept)
             return x[held] @ weights + bias
 
-        temperature = _temperature(data, held_out_scores)
+        temperature = _temperature(data, score)
         weights, bias = solve(np.arange(len(x)))
         return weights / temperature, bias / temperature
 
@@ -119,10 +120,10 @@ class SupportVectors(Classifier):
         def solve(chosen: Array) -> KernelModel:
             if kernel is None:
                 machine = SVC(C=self.C, gamma=gamma, cache_size=500)
-                self.train(machine, x[chosen], data.y[chosen])
+                self.train(machine, x[chosen], data.take(chosen))
             else:
                 own = kernel if len(chosen) == len(x) else kernel[np.ix_(chosen, chosen)]
-                machine = self.train(SVC(C=self.C, kernel="precomputed"), own, data.y[chosen])
+                machine = self.train(SVC(C=self.C, kernel="precomputed"), own, data.take(chosen))
             # scikit-learn turns the signs round when there are two classes.
             sign = -1 if len(data.classes) == 2 else 1
             return KernelModel(
@@ -134,22 +135,17 @@ class SupportVectors(Classifier):
                 temperature=1.0,
             )
 
-        def held_out_scores(kept: Array, held: Array) -> Array:
+        def score(kept: Array, held: Array) -> Array:
             return solve(kept).row_scores(data.rows.take(held))
 
-        temperature = _temperature(data, held_out_scores)
+        temperature = _temperature(data, score)
         return replace(solve(np.arange(len(x))), temperature=temperature)
 
 
-def _temperature(data: Labeled, held_out_scores: Callable[[Array, Array], Array]) -> float:
+def _temperature(data: Labeled, score: Callable[[Array, Array], Array]) -> float:
     """Calibrate on folds of the source; the function trains on some rows and scores others."""
-    rank, counts = data.rank_in_class(), data.counts()[data.y]
-    used = rank < np.maximum(counts * _CALIBRATION_ROWS / len(rank), _FOLDS)
-    scores, classes = [], []
-    for fold in range(_FOLDS):
-        # The only sample of a class is never held out.
-        held = used & (rank % _FOLDS == fold) & (counts > 1)
-        if held.any():
-            scores.append(held_out_scores(np.flatnonzero(used & ~held), np.flatnonzero(held)))
-            classes.append(data.y[held])
-    return fit_temperature(np.concatenate(scores), np.concatenate(classes)) if scores else 1.0
+    used = data.thinned(_CALIBRATION_ROWS, _FOLDS)
+    held, scores = held_out_scores(
+        data.take(used), lambda kept, held: score(used[kept], used[held]), _FOLDS, len(used)
+    )
+    return fit_temperature(scores, held.y, held.weights) if len(scores) else 1.0

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from dacli.classifiers.base import Classifier, Model
-from dacli.classifiers.relevance import Blocks, class_balance, fit_relevance
+from dacli.classifiers.relevance import Blocks, fit_relevance
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError
 from dacli.core.labeled import Labeled
@@ -71,6 +71,7 @@ class Template(Classifier):
 
     name = "template"
     wants_scaling = False
+    learns_shares = False
 
     intensity: bool = param(
         True, "Give all templates the same total intensity, so that the faintest does not win."
@@ -85,7 +86,7 @@ class Template(Classifier):
 
     def fit(self, data: Labeled, seed: int) -> TemplateModel:
         means = data.class_means("Templates")
-        intensities = means.sum(axis=1)
+        intensities, balance = means.sum(axis=1), data.balanced_shares()
         if self.intensity and intensities.min() <= 0:
             raise InputError(
                 f"template: the features of label {data.classes[intensities.argmin()]!r} do not "
@@ -95,13 +96,13 @@ class Template(Classifier):
         if self.relevance == "none":
             distances = self._held_out_distances(data, means, lambda x: x.sum(axis=1))
             relevance = np.ones(data.rows.width)
-            temperature = fit_temperature(-distances, data.y, class_balance(data.y))
+            temperature = fit_temperature(-distances, data.y, balance)
         else:
             blocks = self._blocks(data)
             by_block = self._held_out_distances(data, means, blocks.sums)
-            factors, temperature = fit_relevance(by_block, data.y, self.alpha)
+            factors, temperature = fit_relevance(by_block, data.y, balance, self.alpha)
             distances, relevance = by_block.sum(axis=2), blocks.spread(factors)
-        accuracy = 100 * class_balance(data.y) @ (distances.argmin(axis=1) == data.y)
+        accuracy = 100 * balance @ (distances.argmin(axis=1) == data.y)
         templates = means * self._correction(intensities)[:, None]
         return TemplateModel(templates, intensities, relevance, temperature, float(accuracy))
 
@@ -132,15 +133,16 @@ class Template(Classifier):
     ) -> Array:
         """Return `total` of each sample's gaps to each template made without that sample.
 
-        Without x, a class of n has the mean (1 + s) mean - s x, where s = 1 / (n - 1). The only
-        sample of a class stays in its template.
+        Without x, its class has the mean (1 + s) mean - s x, where s is the mass of x over that of
+        the others. A sample that has nearly all the mass of its class stays in its template.
         """
-        counts, intensities = data.counts(), means.sum(axis=1)
-        own_share = np.where(counts > 1, 1 / np.maximum(counts - 1, 1), 0)
+        own, intensities = data.masses, means.sum(axis=1)
+        others = data.class_masses()[data.y] - own
+        own_share = np.divide(own, others, out=np.zeros_like(own), where=others > 1e-3 * own)
         means = means.astype(data.rows.dtype)
 
         def measure(chunk: Array, span: slice) -> Array:
-            share = np.equal.outer(data.y[span], np.arange(len(means))) * own_share
+            share = np.equal.outer(data.y[span], np.arange(len(means))) * own_share[span, None]
             correction = self._correction(
                 (1 + share) * intensities - share * chunk.sum(axis=1, keepdims=True)
             )

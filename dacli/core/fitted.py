@@ -11,7 +11,7 @@ from dacli.core.arrays import Array
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """A dataclass whose fields are arrays, numbers or text.
+    """A dataclass whose fields are arrays, numbers, text or other fitted things.
 
     A subclass gives the `kind` under which it is stored; that and its field names are part of
     the artifact format.
@@ -26,12 +26,20 @@ class Fitted:
 
     def pack(self, prefix: str) -> dict[str, Array]:
         """Return the arrays to store, with names that start with `prefix`."""
-        names = ["kind", *(each.name for each in fields(self))]
-        return {f"{prefix}.{name}": np.asarray(getattr(self, name)) for name in names}
+        arrays: dict[str, Array] = {}
+        for name in ("kind", *(each.name for each in fields(self))):
+            key, value = f"{prefix}.{name}", getattr(self, name)
+            arrays |= value.pack(key) if isinstance(value, Fitted) else {key: np.asarray(value)}
+        return arrays
 
     @classmethod
     def unpack(cls, arrays: Mapping[str, Array], prefix: str) -> "Fitted":
         """Rebuild what `pack` gave."""
+
+        def value(key: str) -> object:
+            if key not in arrays:
+                return cls.unpack(arrays, key)
+            return arrays[key] if arrays[key].ndim else arrays[key].item()
+
         kind = cls._kinds[arrays[f"{prefix}.kind"].item()]
-        stored = {each.name: arrays[f"{prefix}.{each.name}"] for each in fields(kind)}
-        return kind(**{key: value if value.ndim else value.item() for key, value in stored.items()})
+        return kind(**{each.name: value(f"{prefix}.{each.name}") for each in fields(kind)})

@@ -32,7 +32,7 @@ class Points:
 
 
 def nearest(points: Array, queries: Rows, count: int) -> Array:
-    """Return the row numbers of the `count` points nearest to each query, in no set order."""
+    """Return the row numbers of the `count` points nearest to each query, the nearest first."""
     if points.shape[1] <= _TREE_WIDTH and len(points) * len(queries) > _TREE_PAIRS:
         from scipy.spatial import KDTree
 
@@ -45,6 +45,7 @@ def nearest(points: Array, queries: Rows, count: int) -> Array:
         distances = prepared.squared_distances(chunk)
         if count == 1:
             return distances.argmin(axis=1)[:, None]
-        return np.argpartition(distances, count - 1, axis=1)[:, :count].copy()
+        found = np.argpartition(distances, count - 1, axis=1)[:, :count]
+        return np.take_along_axis(found, np.take_along_axis(distances, found, 1).argsort(), 1)
 
     return queries.apply(search, "Neighbours", prepared.chunk_size)

@@ -13,6 +13,7 @@ from dacli.features.lbp import LocalPatterns
 CANDIDATES = (0.01, 0.015, 0.02, 0.03, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.5)
 
 _MOST_PICTURES = 1000
+_LEAST_PER_CLASS = 30
 
 
 def score_thresholds(source_with: Callable[[LocalPatterns], Labeled]) -> dict[float, float]:
@@ -20,8 +21,7 @@ def score_thresholds(source_with: Callable[[LocalPatterns], Labeled]) -> dict[fl
 
     def accuracy(threshold: float) -> float | None:
         source = source_with(LocalPatterns(variant="binary", threshold=threshold))
-        per_class = max(_MOST_PICTURES // len(source.classes), 10)
-        sample = source.take(np.flatnonzero(source.rank_in_class() < per_class))
+        sample = source.take(source.thinned(_MOST_PICTURES, _LEAST_PER_CLASS))
         try:
             return Template().fit(sample, seed=0).source_accuracy
         except InputError:  # No difference in some label's pictures reaches this threshold.

@@ -56,7 +56,9 @@ def test_linear_svm(problem):
 def test_the_copied_trees_predict_as_the_library_does(problem, monkeypatch):
     fitted, fit = [], HistGradientBoostingClassifier.fit
     monkeypatch.setattr(
-        HistGradientBoostingClassifier, "fit", lambda *given: fitted.append(fit(*given))
+        HistGradientBoostingClassifier,
+        "fit",
+        lambda *given, **more: fitted.append(fit(*given, **more)),
     )
     probabilities = ours("boosting", problem, rounds=10)
     assert probabilities.std(axis=0).min() > 0.05

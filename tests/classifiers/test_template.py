@@ -32,13 +32,15 @@ def test_worked_example_without_the_correction():
 def test_worked_example_of_relevance_factors():
     own, other = [1, 2], [4, 1]
     distances = np.array([[own, other]] * 5 + [[other, own]] * 2, float)
-    factors, tau = fit_relevance(distances, np.array([0] * 5 + [1] * 2), alpha=0.1)
+    y = np.array([0] * 5 + [1] * 2)
+    factors, tau = fit_relevance(distances, y, labeled(y, y).balanced_shares(), alpha=0.1)
     assert tau == pytest.approx(2)
     assert_allclose(factors, [1.990, 0.670], atol=5e-4)
 
 
 def test_factors_stay_at_one_where_no_distance_differs():
-    assert_array_equal(fit_relevance(np.ones((4, 2, 3)), np.array([0, 0, 1, 1]), 0.1)[0], 1)
+    factors, _ = fit_relevance(np.ones((4, 2, 3)), np.array([0, 0, 1, 1]), np.full(4, 0.25), 0.1)
+    assert_array_equal(factors, 1)
 
 
 def test_default_pictures_have_11_by_16_blocks():

@@ -1,0 +1,52 @@
+"""A weight of w counts as w copies of a sample."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from dacli.classifiers import CLASSIFIERS
+from dacli.core.rows import Rows
+from tests.problems import blobs, labeled
+
+(X, Y), NEW = blobs(0, spread=3), Rows.of(blobs(1, spread=3)[0])
+COPIES = np.random.default_rng(0).integers(1, 5, len(Y))
+WEIGHTED = replace(labeled(X, Y), weights=COPIES.astype(float))
+COPIED = labeled(X.repeat(COPIES, axis=0), Y.repeat(COPIES))
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "tolerance"),
+    [("logistic", {}, 1e-3), ("lda", {}, 1e-9), ("knn", {"k": 1}, 0), ("knn", {"k": 7}, 1e-12)],
+)
+def test_probabilities_equal_those_of_copies(name, parameters, tolerance):
+    fitted = (CLASSIFIERS[name](**parameters).fit(data, 0) for data in (WEIGHTED, COPIED))
+    assert_allclose(*(model.probabilities(NEW) for model in fitted), atol=tolerance)
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [("template", {}), ("svm", {"gamma": 0.02}), ("svm", {"kernel": "linear"})],
+)
+def test_labels_equal_those_of_copies(name, parameters):
+    fitted = (CLASSIFIERS[name](**parameters).fit(data, 0) for data in (WEIGHTED, COPIED))
+    first, second = (model.probabilities(NEW).argmax(axis=1) for model in fitted)
+    assert np.mean(first == second) >= 0.98
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [*((name, {}) for name in CLASSIFIERS), ("template", {"relevance": "pixel"})],
+)
+def test_rows_without_weight_have_no_say(name, parameters):
+    (x, y), (new, truth) = blobs(0, 300), blobs(1)
+    wrong = np.arange(300) % 3 > 0
+    data = labeled(x, np.where(wrong, (y + 1) % 3, y))
+    classifier = CLASSIFIERS[name](**parameters)
+
+    def accuracy(weights):
+        model = classifier.fit(replace(data, weights=weights), 0)
+        return np.mean(model.probabilities(Rows.of(new)).argmax(axis=1) == truth)
+
+    assert accuracy(None) < 0.5 < 0.9 < accuracy(np.where(wrong, 1e-4, 3))
