@@ -8,14 +8,22 @@ Counts = dict[str, dict[str, int]]
 
 
 @dataclass(frozen=True, kw_only=True)
-class SampleSet:
-    """How to render one set. A size is the number of samples in each domain."""
+class Request:
+    """The user's choices, which fix every byte of a set."""
 
-    summary: str
+    seed: int
+    size: int
+    """The number of samples in each domain."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SampleSet:
+    """How to render one set."""
+
     default_size: int
     least_size: int
     revision: int
     """Goes up whenever a seed comes to give other files, so that older folders are replaced."""
-    count: Callable[[int], Counts]
-    render: Callable[[int, int], dict[str, bytes]]
-    """From seed and size to each file's content, by its path inside the set's folder."""
+    count: Callable[[Request], Counts]
+    render: Callable[[Request], dict[str, bytes]]
+    """Gives each file's content, by its path inside the set's folder."""

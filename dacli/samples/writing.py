@@ -1,12 +1,12 @@
 """Render a sample set into a folder, unless it is there already."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from dacli.core.errors import InputError, unknown_name
 from dacli.samples.catalog import SAMPLE_SETS
 from dacli.samples.folder import SampleFolder
-from dacli.samples.sample_set import Counts
+from dacli.samples.sample_set import Counts, Request
 
 
 @dataclass(frozen=True)
@@ -36,16 +36,17 @@ def write_sample_set(
     if seed < 0:
         raise InputError(f"{name}: --seed must be 0 or more, got {seed}")
 
-    settings = {"name": name, "revision": sample_set.revision, "seed": int(seed), "size": int(size)}
+    request = Request(seed=int(seed), size=int(size))
+    settings = {"name": name, "revision": sample_set.revision, **asdict(request)}
     try:
         destination = SampleFolder.open(folder)
         unchanged = not force and destination.holds(settings)
         if not unchanged:
             # Before the wait for the pictures, not only after it.
             destination.require_unedited()
-            destination.replace(sample_set.render(seed, size), settings)
+            destination.replace(sample_set.render(request), settings)
     except OSError as error:
         raise InputError(
             f"{folder}: cannot write the sample set ({error.strerror}); choose another folder"
         ) from error
-    return Written(folder, sample_set.count(size), unchanged)
+    return Written(folder, sample_set.count(request), unchanged)

@@ -12,7 +12,7 @@ from dacli.core.parallel import thread_map
 from dacli.samples.donuts.painting import paint
 from dacli.samples.donuts.scene import Scene, random_scene
 from dacli.samples.donuts.sketch import sketch
-from dacli.samples.sample_set import Counts, SampleSet
+from dacli.samples.sample_set import Counts, Request, SampleSet
 
 
 @dataclass(frozen=True)
@@ -52,17 +52,19 @@ def render_picture(domain: str, view: str, number: int, seed: int) -> Image.Imag
     return STYLES[domain].draw(random_scene(rng, float(elevation)), rng)
 
 
-def _count(size: int) -> Counts:
+def _count(request: Request) -> Counts:
+    size = request.size
     return {domain: {"top": size - size // 2, "side": size // 2} for domain in STYLES}
 
 
-def _render(seed: int, size: int) -> dict[str, bytes]:
+def _render(request: Request) -> dict[str, bytes]:
+    seed, size = request.seed, request.size
     require_memory(
         size * len(STYLES) * _MOST_BYTES_PER_PICTURE,
         f"rendering {size:,} pictures per domain",
         "lower --size",
     )
-    counts = _count(size)
+    counts = _count(request)
     digits = max(3, len(str(counts["sketch"]["top"])))
 
     def encode(picture: tuple[str, str, int]) -> tuple[str, bytes]:
@@ -85,7 +87,6 @@ def _render(seed: int, size: int) -> dict[str, bytes]:
 
 
 DONUTS = SampleSet(
-    summary="rendered sketches and paintings of donuts, in top and side views",
     default_size=160,
     least_size=4,
     revision=3,

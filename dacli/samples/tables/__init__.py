@@ -1,0 +1,1 @@
+"""Sample sets of two CSV files, each with one known kind of shift."""

@@ -1,0 +1,23 @@
+import re
+
+import pytest
+
+from dacli.samples import SAMPLE_SETS
+
+
+def test_help_names_every_set_with_its_default_size(dacli):
+    listed = re.findall(r"^ +([a-z-]+) +(\d+) ", dacli("data --help").out, re.MULTILINE)
+    assert listed == [(name, str(entry.default_size)) for name, entry in SAMPLE_SETS.items()]
+
+
+def test_an_unknown_name_lists_the_sets(dacli):
+    assert ", ".join(SAMPLE_SETS) in dacli("data circles set", status=2).err
+
+
+@pytest.mark.parametrize("name", ["label-shift", "covariate-shift", "moons"])
+def test_a_table_set_runs_without_flags(dacli, name):
+    counts = dacli(f"data {name} set --size 200 --format json").json["domains"]["target"]
+    run = dacli("run set --format json").json["runs"][0]
+
+    assert (run["source"], run["target"]) == (["source"], "target")
+    assert {row["label"]: row["reality"] for row in run["labels"]} == counts
