@@ -13,6 +13,13 @@ def data(
     size: Annotated[
         int | None, Option(metavar="N", help="Samples in each domain.  [default: see above]")
     ] = None,
+    sources: Annotated[
+        int,
+        Option(
+            metavar="N",
+            help="Source styles of the donuts: the first N of sketch, cartoon, chalk, halftone.",
+        ),
+    ] = 1,
     seed: o.Seed = 0,
     force: o.Force = False,
     form: o.Format = "table",
@@ -28,13 +35,13 @@ def data(
 
     \b
     Example:
-      dacli data donuts ./donuts --seed 1
+      dacli data donuts ./donuts --seed 1 --sources 4
       dacli data moons ./moons && dacli run ./moons
     """
     from dacli.report.result import Result, records_table
     from dacli.samples import write_sample_set
 
-    written = write_sample_set(name, folder, seed=seed, size=size, force=force)
+    written = write_sample_set(name, folder, seed=seed, size=size, sources=sources, force=force)
     rows = [
         {"domain": domain, "label": label, "samples": count}
         for domain, counts in written.counts.items()

@@ -14,6 +14,8 @@ class Request:
     seed: int
     size: int
     """The number of samples in each domain."""
+    sources: int
+    """The number of source domains."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +24,7 @@ class SampleSet:
 
     default_size: int
     least_size: int
+    most_sources: int = 1
     revision: int
     """Goes up whenever a seed comes to give other files, so that older folders are replaced."""
     count: Callable[[Request], Counts]

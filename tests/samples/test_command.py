@@ -21,3 +21,15 @@ def test_a_table_set_runs_without_flags(dacli, name):
 
     assert (run["source"], run["target"]) == (["source"], "target")
     assert {row["label"]: row["reality"] for row in run["labels"]} == counts
+
+
+def test_further_styles_are_read_as_sources(dacli):
+    dacli("data donuts set --size 4 --sources 4")
+    run = dacli("run set --method none --format json").json["runs"][0]
+
+    assert set(run["source"]) == {"sketch", "cartoon", "chalk", "halftone"}
+    assert run["target"] == "painting"
+
+
+def test_a_set_with_one_source_refuses_more(dacli):
+    assert "leave out --sources" in dacli("data moons set --sources 2", status=2).err

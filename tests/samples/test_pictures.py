@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.ndimage import uniform_filter
 
 from dacli.samples.donuts.dataset import STYLES, render_picture
 from dacli.samples.donuts.marks import dabs
@@ -26,6 +27,32 @@ def test_paintings_have_coloured_textured_backgrounds(view):
 
     assert np.ptp(margins, axis=3).mean(axis=(1, 2)).min() > 15
     assert margins[..., 1].std(axis=(1, 2)).min() > 1
+
+
+@pytest.mark.parametrize("view", ["top", "side"])
+def test_cartoons_are_flat_colours_inside_bold_outlines(view):
+    cartoons = pictures("cartoon", view)
+    like_the_neighbour = (cartoons[:, :, 1:] == cartoons[:, :, :-1]).all(axis=3)
+
+    assert like_the_neighbour.mean(axis=(1, 2)).min() > 0.6
+    assert (cartoons.max(axis=3) < 70).sum(axis=(1, 2)).min() > 800
+
+
+@pytest.mark.parametrize("view", ["top", "side"])
+def test_chalk_is_light_on_a_dark_board(view):
+    greys = pictures("chalk", view).mean(axis=3)
+
+    assert np.median(greys, axis=(1, 2)).max() < 100
+    assert (greys > 160).sum(axis=(1, 2)).min() > 200
+
+
+@pytest.mark.parametrize("view", ["top", "side"])
+def test_halftones_are_fine_dots_that_merge_on_the_donut(view):
+    greys = pictures("halftone", view).mean(axis=3)
+    blurred = uniform_filter(greys, (1, 9, 9))
+
+    assert (greys - blurred).std(axis=(1, 2)).min() > 15
+    assert np.ptp(blurred, axis=(1, 2)).min() > 80
 
 
 def test_top_views_are_taller_than_side_views():

@@ -67,6 +67,25 @@ def test_dataset_yaml_gives_roles_and_labels(folder):
     }
 
 
+def test_further_sources_are_added_to_the_same_pictures(tmp_path, folder):
+    written = write(tmp_path / "more", sources=3)
+    text = (written.folder / "dataset.yaml").read_text()
+
+    assert list(written.counts) == ["sketch", "cartoon", "chalk", "painting"]
+    assert yaml.safe_load(text)["source"] == ["sketch", "cartoon", "chalk"]
+    assert "--sources 3\n" in text
+    assert pictures(folder) < pictures(written.folder)
+    assert len(pictures(written.folder)) == 16
+
+
+def test_the_number_of_sources_is_a_setting_like_the_others(tmp_path, folder):
+    calls = [write(tmp_path / "used", sources=sources) for sources in (1, 4, 4, 1)]
+
+    assert [call.unchanged for call in calls] == [False, False, True, False]
+    assert contents(tmp_path / "used") == contents(folder)
+    assert not (tmp_path / "used" / "chalk").exists()
+
+
 def test_the_number_of_threads_changes_no_byte(tmp_path):
     for jobs in (1, 3):
         with use_jobs(jobs):
@@ -163,7 +182,13 @@ def test_a_damaged_record_is_refused(folder, record):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"size": 3}, "at least 4"), ({"seed": -1}, "--seed"), ({"size": 10**12}, "lower --size")],
+    [
+        ({"size": 3}, "at least 4"),
+        ({"seed": -1}, "--seed"),
+        ({"size": 10**12}, "lower --size"),
+        ({"sources": 0}, "from 1 to 4"),
+        ({"sources": 5}, "from 1 to 4"),
+    ],
 )
 def test_bad_settings_are_refused(tmp_path, options, message):
     assert message in refusal(tmp_path / "donuts", **options)

@@ -7,7 +7,8 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from dacli.core.arrays import Array
 from dacli.samples.donuts.colour import mix, palette, pick
-from dacli.samples.donuts.noise import clouds, ramp, smoothstep
+from dacli.samples.donuts.light import table_shadow
+from dacli.samples.donuts.noise import clouds, ramp
 from dacli.samples.donuts.scene import Scene
 from dacli.samples.donuts.torus import HEIGHT, WIDTH
 
@@ -38,7 +39,7 @@ def paint_backdrop(scene: Scene, rng: np.random.Generator) -> Array:
         picture = _with_plate(picture, scene, scene.plate_radius, x, y, pick(rng, _PLATES))
     picture *= 1 + rng.uniform(0.02, 0.05) * strokes + 0.025 * wash
 
-    shadow = _shadow(scene, rng, x + 2 * strokes, y)
+    shadow = table_shadow(scene, rng, x + 2 * strokes, y)
     return picture * (1 - (1 - _SHADOW_TINT) * shadow)
 
 
@@ -80,17 +81,3 @@ def _with_plate(
     # The rim is foreshortened at the front and the back, but its soft edge must stay a pixel wide.
     units_per_pixel = np.sqrt(x * x + (y / foreshortening) ** 2) / distance + 1e-3
     return mix(picture, glaze, ramp((radius - distance) / units_per_pixel))
-
-
-def _shadow(scene: Scene, rng: np.random.Generator, x: Array, y: Array) -> Array:
-    torus = scene.torus
-    length = torus.tube_radius * rng.uniform(0.5, 1.0)
-    cast_x = x + length * math.cos(scene.light_bearing)
-    cast_y = y + length * math.sin(scene.light_bearing)
-
-    def ring(x: Array, y: Array, softness: float) -> Array:
-        off_ring = np.abs(np.sqrt(x * x + y * y) - torus.ring_radius) / torus.tube_radius
-        return smoothstep((1 - off_ring) / softness + 0.5)
-
-    cast = rng.uniform(0.55, 0.85) * ring(cast_x, cast_y, rng.uniform(0.2, 0.6))
-    return cast + 0.45 * ring(x, y, softness=0.9)

@@ -25,3 +25,13 @@ def dabs(curves: Curves, radius: Array | float) -> tuple[Array, Array, Array]:
     touches = np.flatnonzero(inside & (coverage > 0))
     pixels = (rows * WIDTH + columns).take(touches).astype(np.intp)
     return pixels, ramp(coverage.take(touches)), points.take(touches % points.size)
+
+
+def trace(curves: Curves, radius: float) -> tuple[Array, Array]:
+    """Return, for every pixel, how far the lines cover it and which of them lies on top."""
+    pixels, coverage, points = dabs(curves, radius)
+    opacity = np.zeros(HEIGHT * WIDTH, dtype=np.float32)
+    np.maximum.at(opacity, pixels, coverage)
+    line = np.zeros(HEIGHT * WIDTH, dtype=np.intp)
+    np.maximum.at(line, pixels, points // curves.visible.shape[1])
+    return opacity, line

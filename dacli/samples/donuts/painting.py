@@ -1,15 +1,14 @@
 """A scene as a shaded painting on canvas."""
 
-import math
-
 import numpy as np
 from PIL import Image
 
 from dacli.core.arrays import Array
 from dacli.samples.donuts.backdrop import paint_backdrop
-from dacli.samples.donuts.colour import mix, palette, pick
-from dacli.samples.donuts.marks import dabs
-from dacli.samples.donuts.noise import TURN, clouds, profile_at, ramp, smoothstep
+from dacli.samples.donuts.colour import lay, mix, palette, pick, to_image
+from dacli.samples.donuts.light import lighting
+from dacli.samples.donuts.marks import trace
+from dacli.samples.donuts.noise import TURN, clouds, ramp
 from dacli.samples.donuts.scene import Scene
 from dacli.samples.donuts.torus import HEIGHT, WIDTH, Curves, Surface
 
@@ -20,7 +19,6 @@ _SPRINKLES = palette("ffffff ffd93d 3fb8f0 f0435a 5fd068 ff9838 a678e8")
 _DARK_DRIZZLE, _LIGHT_DRIZZLE = palette("5a2f1b fff6e6")
 _SHADE_TINT = palette("8c5e66")[0]
 _HIGHLIGHT = palette("fffdf5")[0]
-_LIGHT_ELEVATION = 0.85
 
 
 def paint(scene: Scene, rng: np.random.Generator) -> Image.Image:
@@ -29,7 +27,7 @@ def paint(scene: Scene, rng: np.random.Generator) -> Image.Image:
     surface = scene.torus.surface()
     icing_colour = pick(rng, _ICINGS)
     donut = _donut_colours(scene, surface, icing_colour, rng)
-    _lay(picture, surface.pixels, donut, surface.coverage)
+    lay(picture, surface.pixels, donut, surface.coverage)
     _soften(picture, surface.overlap)
 
     if scene.drizzle:
@@ -55,8 +53,7 @@ def _donut_colours(
     slope = across + 0.05 * strokes
 
     if scene.icing:
-        from_outer = (across - profile_at(scene.icing.outer, around)) * scene.torus.tube_radius
-        from_inner = (profile_at(scene.icing.inner, around) - across) * scene.torus.tube_radius
+        from_outer, from_inner = scene.icing.insets(surface, scene.torus.tube_radius)
         inset = np.minimum(from_outer, from_inner)
         iced = ramp(inset / 1.3 + 0.5)
         colour = mix(colour * (1 - 0.3 * ramp(1 + inset / 3.5)), icing_colour, iced)
@@ -64,7 +61,7 @@ def _donut_colours(
         # The icing is thick, so its surface curls down at the edge.
         slope += 0.7 * np.sign(from_outer - from_inner) * iced * ramp(1 - inset / 3.5)
 
-    diffuse, shine = _lighting(scene, around + 0.03 * strokes, slope)
+    diffuse, shine = lighting(scene, around + 0.03 * strokes, slope)
     colour = colour * mix(_SHADE_TINT, np.float32(1.06) * _HIGHLIGHT, diffuse)
     colour *= 1 + rng.uniform(0.01, 0.03) * strokes
     return mix(colour, _HIGHLIGHT, gloss * shine)
@@ -80,43 +77,18 @@ def _strokes_along_ring(surface: Surface, rng: np.random.Generator) -> Array:
     return marks.take(row * columns + column)
 
 
-def _lighting(scene: Scene, around: Array, across: Array) -> tuple[Array, Array]:
-    """Return the diffuse light and the highlight, both in [0, 1], for normals at these angles."""
-    outward, upward = np.cos(across), np.sin(across)
-    view_up, view_level = scene.torus.camera.tilt
-    light_up, light_level = math.sin(_LIGHT_ELEVATION), math.cos(_LIGHT_ELEVATION)
-    to_light = outward * np.cos(around - scene.light_bearing) * light_level + upward * light_up
-    to_camera = upward * view_up - outward * np.sin(around) * view_level
-    light_to_camera = light_up * view_up - light_level * view_level * math.sin(scene.light_bearing)
-    halfway = (to_light + to_camera) / math.sqrt(2 + 2 * light_to_camera)
-    diffuse = smoothstep(0.3 + 0.66 * to_light) * (0.78 + 0.22 * ramp(2 * to_camera))
-    shine = 0.75 * smoothstep((halfway - 0.972) / 0.016) + 0.25 * smoothstep(
-        (halfway - 0.85) / 0.15
-    )
-    return diffuse, shine
-
-
 def _pipe(picture: Array, curves: Curves, colours: Array, radius: float) -> None:
     """Paint raised lines with a shadow and a glint; `colours` has one column for each line."""
-    pixels, coverage, points = dabs(curves, radius)
-    opacity = np.zeros(HEIGHT * WIDTH, dtype=np.float32)
-    np.maximum.at(opacity, pixels, coverage)
-    line = np.zeros(HEIGHT * WIDTH, dtype=np.intp)
-    np.maximum.at(line, pixels, points // curves.visible.shape[1])
+    opacity, line = trace(curves, radius)
     picture[:, WIDTH:] *= 1 - 0.3 * opacity[:-WIDTH]
     covered = np.flatnonzero(opacity)
     upper_edge = ramp(opacity[covered] - opacity[np.maximum(covered - WIDTH, 0)])
-    _lay(
+    lay(
         picture,
         covered,
         mix(colours[:, line[covered]], _HIGHLIGHT, 0.25 * upper_edge),
         opacity[covered],
     )
-
-
-def _lay(picture: Array, pixels: Array, colours: Array, coverage: Array) -> None:
-    for channel, colour in zip(picture, colours, strict=True):
-        channel[pixels] = mix(channel.take(pixels), colour, coverage)
 
 
 def _soften(picture: Array, pixels: Array) -> None:
@@ -131,5 +103,4 @@ def _on_canvas(picture: Array, rng: np.random.Generator) -> Image.Image:
     weft, warp = (np.sin(pitch * np.arange(count, dtype=np.float32)) for count in (HEIGHT, WIDTH))
     tooth = rng.random((HEIGHT, WIDTH), dtype=np.float32) - 0.5
     weave = 1 + rng.uniform(0.008, 0.03) * (weft[:, None] * warp + 1.5 * tooth)
-    levels = (255 * ramp(picture.reshape(3, HEIGHT, WIDTH) * weave)).astype(np.uint8)
-    return Image.merge("RGB", [Image.fromarray(channel) for channel in levels])
+    return to_image(picture * weave.ravel())

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.samples.donuts.noise import RING_ANGLES, TURN, profile_at, tremor, wavy_profile
-from dacli.samples.donuts.torus import HEIGHT, WIDTH, Camera, Curves, Torus
+from dacli.samples.donuts.noise import RING_ANGLES, TURN, profile_at, ramp, tremor, wavy_profile
+from dacli.samples.donuts.torus import HEIGHT, WIDTH, Camera, Curves, Surface, Torus
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,13 @@ class Icing:
 
     outer: Array
     inner: Array
+
+    def insets(self, surface: Surface, tube_radius: float) -> tuple[Array, Array]:
+        """Return how far inside the outer and the inner edge each pixel of the surface lies."""
+        return (
+            (surface.across - profile_at(self.outer, surface.around)) * tube_radius,
+            (profile_at(self.inner, surface.around) - surface.across) * tube_radius,
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +37,12 @@ class Scene:
     plate_radius: float | None
     table_edge: float | None
     """How far behind the donut's middle the table ends."""
+
+    def iced(self, surface: Surface) -> Array:
+        """Return the share of icing in each pixel of the surface."""
+        if self.icing is None:
+            return np.zeros_like(surface.coverage)
+        return ramp(np.minimum(*self.icing.insets(surface, self.torus.tube_radius)) + 0.5)
 
 
 def random_scene(rng: np.random.Generator, elevation: float) -> Scene:

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from dacli.core.arrays import Array
+from dacli.samples.donuts import contours
 from dacli.samples.donuts.marks import dabs
 from dacli.samples.donuts.noise import TURN, profile_at, ramp, tremor
 from dacli.samples.donuts.scene import Scene
@@ -82,22 +83,20 @@ class Sheet:
 
 
 def sketch(scene: Scene, rng: np.random.Generator) -> Image.Image:
-    """Draw the scene."""
+    """Draw the scene in pencil or ink."""
+    return draw_freehand(scene, _random_pen(rng), rng)
+
+
+def draw_freehand(scene: Scene, pen: Pen, rng: np.random.Generator) -> Image.Image:
+    """Draw the scene with this pen, dark on white."""
     torus = scene.torus
-    pen = _random_pen(rng)
     sheet = Sheet(pen, rng)
 
-    around = _loop(rng, 620)
-    grazing = torus.outline(around)
-    sheet.line(torus.on_surface(np.vstack([around] * 2), np.vstack([grazing, grazing + np.pi])))
+    sheet.line(contours.silhouette(torus, _loop(rng, 620)))
     if scene.icing:
-        around = _loop(rng, 800)
-        edges = [profile_at(edge, around) for edge in (scene.icing.outer, scene.icing.inner)]
-        sheet.line(torus.on_surface(np.vstack([around] * 2), np.vstack(edges)), weight=0.75)
+        sheet.line(contours.icing_edges(torus, scene.icing, _loop(rng, 800)), weight=0.75)
     else:
-        # Seen from low down, the far side of the hole has no outline; people draw one anyway.
-        around = _loop(rng, 400)
-        sheet.line(torus.on_surface(around, np.full_like(around, 2.5)), weight=0.6)
+        sheet.line(contours.hole_rim(torus, _loop(rng, 400)), weight=0.6)
     if scene.drizzle:
         sheet.outlined(scene.drizzle, radius=rng.uniform(1.8, 2.4))
     if scene.sprinkles and rng.random() < 0.45:
@@ -109,9 +108,7 @@ def sketch(scene: Scene, rng: np.random.Generator) -> Image.Image:
     if rng.random() < 0.5:
         sheet.flicks(_shadow_hatching(scene, rng), radius=0.35 + 0.2 * pen.radius, strength=0.8)
     if scene.plate_radius:
-        around = _loop(rng, 800)
-        rims = scene.plate_radius * np.array([[1.0], [0.9]])
-        sheet.line(torus.on_table(rims * np.cos(around), rims * np.sin(around)), weight=0.6)
+        sheet.line(contours.plate_rims(torus, scene.plate_radius, _loop(rng, 800)), weight=0.6)
     elif scene.table_edge:
         x = np.linspace(-1, 1, 300)[None] * rng.uniform(0.36, 0.48) * WIDTH
         sheet.line(torus.on_table(x, np.full_like(x, scene.table_edge)), weight=0.6)
