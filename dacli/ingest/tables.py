@@ -11,6 +11,7 @@ from dacli.core.domain import Domain
 from dacli.core.errors import InputError, listing
 from dacli.core.labels import UNLABELLED, class_names, encode
 from dacli.ingest.columns import build_features
+from dacli.ingest.hidden_labels import refuse_hidden_labels
 from dacli.ingest.layout import DataFile
 from dacli.ingest.matrices import row_numbers
 from dacli.ingest.named_table import Roles, Table, parse_tables
@@ -35,6 +36,8 @@ def read_tables(
 ) -> Tables:
     sheets = open_sheets(texts, options.label)
     tables, roles = parse_tables(sheets, options, needs_label)
+    if sheets[0].header is None and roles.label is not None:
+        refuse_hidden_labels(tables, roles.label)
     features = build_features(tables, roles)
     notes = features.notes
     if options.label is None and roles.label is not None:
