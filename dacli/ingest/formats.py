@@ -8,7 +8,7 @@ from pathlib import Path
 from dacli.core.errors import InputError
 
 ARRAY_SUFFIXES = {".mat", ".npy", ".npz"}
-TEXT_SUFFIXES = {".csv", ".tsv", ".tab", ".dat", ".data", ".svm", ".svmlight", ".libsvm"}
+_TEXT_SUFFIXES = {".csv", ".tsv", ".tab", ".dat", ".data", ".svm", ".svmlight", ".libsvm"}
 
 # Formats that are not decoded are here too, so that they are reported rather than passed over.
 _PICTURE_NAME = re.compile(
@@ -29,7 +29,7 @@ _NOT_READ = {
     }.items()
     for suffix in suffixes.split()
 }
-_DATA_SUFFIXES = ARRAY_SUFFIXES | TEXT_SUFFIXES | {".xlsx", ".xls", ".ods", ".parquet", ".zip"}
+_DATA_SUFFIXES = ARRAY_SUFFIXES | _TEXT_SUFFIXES | {".xlsx", ".xls", ".ods", ".parquet", ".zip"}
 
 
 def _ungzipped(path: Path) -> Path:

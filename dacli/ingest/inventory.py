@@ -9,7 +9,7 @@ from pathlib import Path
 from dacli.core.errors import InputError
 from dacli.core.parallel import spans, thread_map
 from dacli.ingest.description import Description
-from dacli.ingest.formats import ARRAY_SUFFIXES, suffix_of
+from dacli.ingest.formats import suffix_of
 from dacli.ingest.layout import DataFile, Layout, PictureFolder, find_layouts
 from dacli.ingest.options import Input, ReadOptions
 
@@ -22,8 +22,6 @@ class Survey:
     parts: tuple[PictureFolder | DataFile, ...]
     description: Description | None
     notes: tuple[str, ...]
-    names: tuple[tuple[str, ...], ...]
-    """For each input, the names of its domains; empty where only reading it can tell."""
     digest: str
     """Changes with the options, names, layout and bytes, never with times or the location."""
 
@@ -40,7 +38,6 @@ def survey(inputs: Sequence[Input], options: ReadOptions) -> Survey:
         parts,
         description,
         notes=tuple(note for layout in layouts for note in layout.notes),
-        names=tuple(_known_names(layout, options) for layout in layouts),
         digest=_digest(parts, description, options),
     )
 
@@ -55,14 +52,6 @@ def _shared_description(layouts: list[Layout]) -> Description | None:
 
 def _settings(description: Description | None) -> object:
     return description and (description.sources, description.target, description.labels)
-
-
-def _known_names(layout: Layout, options: ReadOptions) -> tuple[str, ...]:
-    for part in layout.parts:
-        may_split = options.domain is not None or suffix_of(part.path) in ARRAY_SUFFIXES
-        if isinstance(part, DataFile) and may_split and not part.one_domain:
-            return ()
-    return tuple(part.name for part in layout.parts)
 
 
 def _digest(

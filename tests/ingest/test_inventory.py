@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from dacli.ingest import Input, ReadOptions, parse_input, survey
+from dacli.ingest import ReadOptions, parse_input, survey
 
 
 def digest(*paths, **options):
@@ -41,13 +41,6 @@ def test_digest_sees_options_names_labels_and_roles(before, write):
     write("r/dataset.yaml", "target: b")
     digests.append(digest("r"))
     assert len(set(digests)) == 5
-
-
-def test_names_are_given_where_reading_cannot_change_them(before, write):
-    mat, csv = Path(write("m.mat", "")), Path(write("t.csv.gz", ""))
-    inputs = [Input(Path("r")), Input(mat), Input(mat, one_domain=True), Input(csv)]
-    assert survey(inputs, ReadOptions()).names == (("a", "b"), (), ("m",), ("t",))
-    assert survey([Input(csv)], ReadOptions(domain="site")).names == ((),)
 
 
 def test_survey_and_label_table_import_nothing_heavy(before, write):
