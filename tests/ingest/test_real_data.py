@@ -1,8 +1,13 @@
 """Sizes and values are those that the data sets' authors and files state."""
 
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
+
+CARDS = Path(__file__).parents[2] / "data"
 
 
 @pytest.mark.parametrize(
@@ -37,3 +42,17 @@ def test_cartoons_match_plain_pillow(real_data, read):
         for path in sorted(folder.iterdir())
     ]
     np.testing.assert_array_equal(read(folder).domains[0].samples, expected)
+
+
+@pytest.mark.parametrize(
+    ("folder", "label", "classes"),
+    [("heart_disease", "last", {"healthy", "ill"}), ("wine_quality", "quality", {"poor", "good"})],
+)
+def test_the_description_beside_a_card_fits_its_data(real_data, read, folder, label, classes):
+    Path(folder).mkdir()
+    for path in (*(real_data / folder).iterdir(), CARDS / folder / "dataset.yaml"):
+        shutil.copyfile(path, Path(folder, path.name))
+    dataset = read(folder, label=label)
+
+    assert {*dataset.sources, dataset.target} <= {domain.name for domain in dataset.domains}
+    assert all(set(domain.labels) == classes for domain in dataset.domains)

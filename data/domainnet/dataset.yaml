@@ -1,0 +1,5 @@
+source: sketch
+target: painting
+labels:
+  top: -1
+  side: 1
