@@ -26,7 +26,7 @@ class LinearDiscriminant(Classifier):
 
     def fit(self, data: Labeled, seed: int) -> Model:
         width, shares = data.rows.width, data.masses / data.masses.sum()
-        priors = np.bincount(data.y, shares)
+        priors = data.shares()
 
         def solve(x: Array) -> tuple[Array, Array]:
             means = (data.one_hot().T * shares) @ x / priors[:, None]

@@ -1,6 +1,11 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
 from dacli.cli import groups as g
 from dacli.cli import options as o
-from dacli.cli.console import show
+from dacli.cli.console import show, tell
 from dacli.cli.outcomes import tell_run
 
 
@@ -11,6 +16,13 @@ def adapt(
     model: g.Model,
     features: o.Features = None,
     roles: g.RoleNames,
+    plot: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Draw both domains before and after, and the weights, shares or training curves.",
+        ),
+    ] = None,
     seed: o.Seed = 0,
     force: o.Force = False,
     form: o.Format = "table",
@@ -24,14 +36,25 @@ def adapt(
     Example:
       dacli adapt --method ot
       dacli adapt --method ot -p reg=0 -p propagate=labels --name exact
+      dacli adapt --method label-shift -p priors=ill:0.3,healthy:0.7 --plot shares.png
     """
     from dacli.pipeline import adapt as stage
     from dacli.pipeline.roles import take_flags
     from dacli.report.stages import run_result
     from dacli.store.workdir import Workdir
 
+    if plot:
+        from dacli.pipeline.account import Account
+        from dacli.report.adaptation import draw_adaptation
+        from dacli.report.canvas import figure_format
+
+        figure_format(plot)  # A wrong name is refused before the work, not after it.
     with Workdir(workdir) as work:
         take_flags(work, roles)
-        run = stage.adapt(work, method, model, name, features, seed, force)
+        run = stage.adapt(work, method, model, name, features, seed, force, bool(plot))
+        if plot:
+            draw_adaptation(plot, Account.of(work, run.entry))
     show(run_result(run), form)
     tell_run(workdir, run)
+    if plot:
+        tell(f"Wrote {plot}")

@@ -31,6 +31,11 @@ def tell(message: str) -> None:
     sys.stderr.write(printable(message) + "\n")
 
 
+def tell_result(result: "Result") -> None:
+    for line in result.render("table").splitlines():
+        tell(line)
+
+
 def tell_notes(notes: Iterable[str]) -> None:
     for note in notes:
         tell(f"Note: {note}")

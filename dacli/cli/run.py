@@ -4,7 +4,7 @@ from typer import Option
 
 from dacli.cli import groups as g
 from dacli.cli import options as o
-from dacli.cli.console import show, tell, tell_notes
+from dacli.cli.console import show, tell, tell_notes, tell_result
 from dacli.cli.outcomes import tell_patterned, tell_preprocessed, tell_run
 
 
@@ -37,7 +37,7 @@ def run(
     """
     from dacli.pipeline.experiment import run_experiment
     from dacli.report.evaluation import evaluation_result
-    from dacli.report.stages import preprocess_result, unscored_result
+    from dacli.report.stages import preprocess_result, run_result, unscored_result
     from dacli.store.workdir import Workdir
 
     with Workdir(workdir) as work:
@@ -61,8 +61,7 @@ def run(
 
             draw_confusions(plot, done.evaluation.runs)
 
-    for line in preprocess_result(done.preprocessed).render("table").splitlines():
-        tell(line)
+    tell_result(preprocess_result(done.preprocessed))
     tell_preprocessed(workdir, done.preprocessed)
     if done.patterned:
         tell_patterned(workdir, done.patterned)
@@ -72,6 +71,8 @@ def run(
         tell(f"Wrote {plot}")
     tell("")
     if done.evaluation:
+        tell_result(run_result(done.runs[-1]))
+        tell("")
         show(evaluation_result(done.evaluation), form)
         tell_notes(done.evaluation.notes)
     else:

@@ -44,6 +44,10 @@ class Labeled:
         """Return the number of samples of each class."""
         return np.bincount(self.y, minlength=len(self.classes))
 
+    def shares(self) -> Array:
+        """Return each class's share of the mass."""
+        return self.class_masses() / self.masses.sum()
+
     def class_masses(self) -> Array:
         return np.bincount(self.y, self.masses, len(self.classes))
 

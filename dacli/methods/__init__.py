@@ -2,12 +2,20 @@
 
 from dacli.methods.base import Adapted, Method, Task
 from dacli.methods.none import NoAdaptation
+from dacli.methods.priors.label_shift import LabelShift
 from dacli.methods.transport.ot import OptimalTransport
+from dacli.methods.weighting.importance import Importance
+from dacli.methods.weighting.kmm import KernelMeanMatching
+from dacli.methods.weighting.ulsif import LeastSquaresImportance
 
 __all__ = ["METHODS", "Adapted", "Method", "Task"]
 
 _ALL: tuple[type[Method], ...] = (
     NoAdaptation,
+    LabelShift,
+    Importance,
+    KernelMeanMatching,
+    LeastSquaresImportance,
     OptimalTransport,
 )
 METHODS = {method.name: method for method in _ALL}

@@ -25,7 +25,7 @@ def minimize(objective: Objective, start: Array, tol: float) -> tuple[Array, boo
     history: deque[tuple[Array, Array, float]] = deque(maxlen=_MEMORY)
     for _ in range(_MOST_STEPS):
         move = -_newton_guess(slope, history)
-        if max(np.vdot(slope, slope), -np.vdot(slope, move)) <= tol**2:
+        if max(np.vdot(slope, slope), np.vdot(slope, -move)) <= tol**2:
             return point, True
         for _ in range(_MOST_HALVINGS):
             new_value, new_slope = objective(point + move)

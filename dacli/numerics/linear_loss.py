@@ -59,9 +59,9 @@ def fit_scores(
             return total, slope
 
         values, slopes = zip(*thread_map(add_up, bands), strict=True)
-        weights, slope = change(point[:, :-1], basis.T), sum(slopes)
+        weights, slope = change(point[:, :-1], basis.T), np.sum(slopes, axis=0)
         slope[:, :-1] += ridge * change(weights, basis)
-        return sum(values) + ridge * np.vdot(weights, weights) / 2, slope
+        return sum(values) + ridge * float(np.vdot(weights, weights)) / 2, slope
 
     point, converged = minimize(objective, np.zeros((outputs, x.shape[1] + 1)), _TOL)
     if not converged:

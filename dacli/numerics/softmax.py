@@ -16,21 +16,23 @@ def softmax(scores: Array) -> Array:
     return np.exp(log_softmax(scores))
 
 
-def fit_temperature(scores: Array, y: Array, weights: Array | None = None) -> float:
-    """Return the T > 0 for which softmax(scores / T) fits the classes `y` best.
+def smoothed_truth(y: Array, classes: int) -> Array:
+    """Return one-hot rows that stop short of 0 and 1, as in Platt scaling.
 
-    The scores should be held-out ones. As in Platt scaling the targets stop short of 0 and 1, so
-    that a few samples told apart without error do not give certainty.
+    A few samples told apart without error then do not give certainty.
     """
+    return (len(y) * np.eye(classes)[y] + 1) / (len(y) + classes)
+
+
+def fit_temperature(scores: Array, y: Array, weights: Array | None = None) -> float:
+    """Return the T > 0 for which softmax(held-out scores / T) fits the classes `y` best."""
     step = -(-len(y) // _CALIBRATION_ROWS)
     scores, y = scores[::step], y[::step]
     weights = None if weights is None else weights[::step]
     spread = float(np.ptp(scores, axis=1).mean())
     if spread == 0:
         return 1.0
-    count, classes = scores.shape
-    doubt = classes / (count + classes)
-    wanted = (1 - doubt) * scores[np.arange(count), y] + doubt * scores.mean(axis=1)
+    wanted = (smoothed_truth(y, scores.shape[1]) * scores).sum(axis=1)
     # The log loss is convex in 1 / T, so the sign of its slope can be bisected.
     low, high = spread * 1e-3, spread * 1e2
     for _ in range(24):

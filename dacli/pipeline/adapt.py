@@ -2,8 +2,9 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,12 @@ from dacli.core.errors import InputError
 from dacli.core.version import __version__
 from dacli.methods import Method
 from dacli.methods.none import NoAdaptation
+from dacli.pipeline.account import account_arrays
 from dacli.pipeline.features import featurizer, stored_samples, stored_sources, usable_features
 from dacli.pipeline.roles import Roles, current_roles
 from dacli.pipeline.runs import SOURCE_ONLY, add_run
 from dacli.pipeline.settings import ModelSettings, inherited
-from dacli.pipeline.solve import Predictor, solve
+from dacli.pipeline.solve import Predictor, Solution, solve
 from dacli.store.artifact import Artifact, digest
 from dacli.store.index import ModelChoice, RunEntry
 from dacli.store.workdir import Workdir, file_name
@@ -53,13 +55,14 @@ def adapt(
     wanted_features: str | None = None,
     seed: int = 0,
     force: bool = False,
+    with_view: bool = False,
 ) -> StoredRun:
     """Run a method, with the last fit's choices wherever `choice` makes none."""
     name = run_name(name, method)
     features = usable_features(workdir, wanted_features)
     choice = inherited(choice, workdir.index["last_fit"], features["kind"])
     settings = ModelSettings.chosen(choice, features["kind"], seed)
-    return _store_run(workdir, name, features, settings, method, force)
+    return _store_run(workdir, name, features, settings, method, force, with_view)
 
 
 def run_name(given: str | None, method: Method) -> str:
@@ -79,6 +82,7 @@ def _store_run(
     settings: ModelSettings,
     method: Method,
     force: bool,
+    with_view: bool = False,
 ) -> StoredRun:
     roles = current_roles(workdir)
     inputs = [domain["samples"] for domain in (*roles.sources, roles.target)] + roles.label_files
@@ -87,7 +91,7 @@ def _store_run(
         name=name,
         file=file_name("runs", name, digest(name, model_digest, method.name, method.settings())),
         method=method.name,
-        classifier=settings.classifier.name,
+        classifier=settings.classifier.name if method.uses_classifier else method.name,
         features=features,
         sources=list(roles.sources),
         target=roles.target,
@@ -95,10 +99,13 @@ def _store_run(
         replaced=False,
     )
     stored = not force and workdir.holds(entry["file"])
+    if stored and with_view:
+        stored = "view.kind" in workdir.read(entry["file"]).arrays
     if not stored:
         source_fit = None if force else _stored_source_fit(workdir, model_digest)
+        solver = partial(solve, source_fit=source_fit, with_view=with_view)
         workdir.add(
-            entry["file"], _compute(workdir, roles, features, settings, method, source_fit, inputs)
+            entry["file"], _compute(workdir, roles, features, settings, method, solver, inputs)
         )
 
     holder = next((run for run in workdir.index["runs"] if run["name"] == name), None)
@@ -123,13 +130,13 @@ def _compute(
     features: dict[str, Any],
     settings: ModelSettings,
     method: Method,
-    source_fit: Predictor | None,
+    solver: Callable[..., Solution],
     inputs: list[str],
 ) -> Artifact:
     sources = stored_sources(workdir, roles)
     target = stored_samples(workdir, roles.target["samples"])
     started = time.perf_counter()
-    solution = solve(sources, target, settings, method, featurizer(features), source_fit)
+    solution = solver(sources, target, settings, method, featurizer(features))
     adapted, classes = solution.adapted, solution.classes
     predicted = np.bincount(adapted.probabilities.argmax(axis=1), minlength=len(classes))
     left_out = [
@@ -145,6 +152,7 @@ def _compute(
             "parameters": method.settings() | dict(adapted.chosen),
             "features": features,
             **settings.record(),
+            **({} if method.uses_classifier else _own_classifier(method)),
         },
         "inputs": inputs,
         "seconds": time.perf_counter() - started,
@@ -153,4 +161,8 @@ def _compute(
         "notes": [*left_out, *solution.notes],
     }
     arrays = {"classes": np.array(classes), "probabilities": adapted.probabilities}
-    return Artifact(meta, arrays | solution.predictor.pack())
+    return Artifact(meta, arrays | solution.predictor.pack() | account_arrays(solution))
+
+
+def _own_classifier(method: Method) -> dict[str, Any]:
+    return {"classifier": method.name, "classifier_parameters": {}}

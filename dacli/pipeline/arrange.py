@@ -4,7 +4,7 @@ Folders sorted by class put the labels into the row order. After this, no tie-br
 minibatch can pick them up from there.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +29,13 @@ class ArrangedSource:
 
     def labeled(self, featurize: Featurize) -> Labeled:
         return Labeled(featurize(self.samples).take(self.order), self.y, self.classes)
+
+
+def restore_sources(sources: Sequence[ArrangedSource], values: Array) -> Array:
+    """Bring a value per pooled source row into the input's order; unlabelled samples get 0."""
+    starts = np.cumsum([0, *(len(source.samples) for source in sources)])
+    places = [source.order + start for source, start in zip(sources, starts, strict=False)]
+    return np.bincount(np.concatenate(places), values, starts[-1])
 
 
 def arrange_sources(sources: Mapping[str, tuple[Array, Array]]) -> list[ArrangedSource]:

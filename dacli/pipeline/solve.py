@@ -16,8 +16,9 @@ from dacli.core.parallel import serial_blas
 from dacli.features.normalize import Domains, Step, fill_missing, step_fitter
 from dacli.features.pictures import plain_rows
 from dacli.methods import Adapted, Method, Task
-from dacli.pipeline.arrange import ArrangedTarget, Featurize, arrange_sources
+from dacli.pipeline.arrange import ArrangedTarget, Featurize, arrange_sources, restore_sources
 from dacli.pipeline.settings import ModelSettings
+from dacli.pipeline.view import View
 
 # The thesis's binary patterns, which it calls collapsed, gave one label to 86% of the target.
 _COLLAPSED_SHARE = 0.85
@@ -52,9 +53,10 @@ class Predictor:
 class Solution:
     classes: tuple[str, ...]
     adapted: Adapted
-    """With the probabilities in the order of the input."""
+    """With the probabilities and weights in the order of the input."""
     predictor: Predictor
     notes: tuple[str, ...]
+    view: View | None
 
 
 def solve(
@@ -64,13 +66,15 @@ def solve(
     method: Method,
     featurize: Featurize = plain_rows,
     source_fit: Predictor | None = None,
+    with_view: bool = False,
 ) -> Solution:
     """Label the target's samples from each source's (samples, text labels).
 
     `source_fit` saves fitting again what method `none` gave on the same data and settings.
     """
     with serial_blas(), _collected_notes() as notes:
-        labeled = [source.labeled(featurize) for source in arrange_sources(sources)]
+        arranged_sources = arrange_sources(sources)
+        labeled = [source.labeled(featurize) for source in arranged_sources]
         arranged = ArrangedTarget(target)
         domains: Domains = [*(s.rows for s in labeled), featurize(target).take(arranged.order)]
         if source_fit:
@@ -96,6 +100,7 @@ def solve(
             source_fit.model if source_fit else None,
         )
         adapted = method.adapt(task)
+        view = View.of(task, adapted) if with_view else None
 
     probabilities = arranged.restore(adapted.probabilities)
     if not np.isfinite(probabilities).all():
@@ -103,11 +108,14 @@ def solve(
             f"{method.name} gave probabilities that are not finite; look for extreme values in "
             "the features, or scale them with --normalize"
         )
+    if adapted.weights is not None:
+        adapted = replace(adapted, weights=restore_sources(arranged_sources, adapted.weights))
     return Solution(
         task.source.classes,
         replace(adapted, probabilities=probabilities),
         Predictor(tuple(steps), adapted.model, tuple(notes)),
         (*notes, *_collapse_notes(probabilities, task)),
+        view,
     )
 
 
@@ -131,7 +139,7 @@ def _collapse_notes(probabilities: Array, task: Task) -> list[str]:
     commonest, total = counts.argmax(), counts.sum()
     if total < _FEWEST_TO_COLLAPSE or counts[commonest] < _COLLAPSED_SHARE * total:
         return []
-    source_share = task.source.counts()[commonest] / len(task.source.y)
+    source_share = task.source.shares()[commonest]
     return [
         f"nearly all target samples ({counts[commonest]:,} of {total:,}) got one label, "
         f"{task.source.classes[commonest]!r}, which has {source_share:.0%} of the source; unless "

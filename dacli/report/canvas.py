@@ -15,12 +15,17 @@ from dacli.store.files import output_file
 _FORMATS = ("png", "pdf", "svg", "jpg", "jpeg")
 
 
-@contextmanager
-def canvas(path: Path, width: float, height: float) -> Iterator[Figure]:
-    """Give a figure of this size in inches, and save it once it is drawn."""
+def figure_format(path: Path) -> str:
     form = path.suffix.lower().lstrip(".")
     if form not in _FORMATS:
         raise InputError(f"--plot {path}: end the name in one of {listing(_FORMATS)}")
+    return form
+
+
+@contextmanager
+def canvas(path: Path, width: float, height: float) -> Iterator[Figure]:
+    """Give a figure of this size in inches, and save it once it is drawn."""
+    form = figure_format(path)
     with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure = Figure((width, height), dpi=min(130, 8000 / height), layout="constrained")

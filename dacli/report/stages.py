@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dacli.core.errors import listing
+from dacli.evaluation.scores import shown_order
 from dacli.pipeline.adapt import StoredRun
 from dacli.pipeline.features import describe_features
 from dacli.pipeline.lbp import Patterned
@@ -113,16 +114,28 @@ def run_result(run: StoredRun) -> Result:
         "Classifier": _configured(record["classifier"], record["classifier_parameters"]),
         "Method": _configured(record["method"], record["parameters"]),
         **{
-            key.replace("_", " ").capitalize(): _counts(value)
-            if isinstance(value, Mapping)
-            else plain(value)
+            _title(key): _counts(value) if isinstance(value, Mapping) else plain(value)
             for key, value in record["details"].items()
         },
         "Predicted in the target": _counts(record["predicted"]),
     }
-    first, *rest = facts.items()
-    table = Table(first, rest, "ll")
-    return Result(record, [[table]], Table(list(facts), [list(facts.values())], "l" * len(facts)))
+    first, *rest = (fact for fact in facts.items() if not fact[0].endswith(" priors"))
+    sections: list[list[Block]] = [[Table(first, rest, "ll")], *_share_sections(record)]
+    return Result(record, sections, Table(list(facts), [list(facts.values())], "l" * len(facts)))
+
+
+def _share_sections(record: Mapping[str, Any]) -> list[list[Block]]:
+    """Return a run's source and target shares side by side, if it has them."""
+    details = record["details"]
+    if "target_priors" not in details:
+        return []
+    classes = list(details["target_priors"])
+    rows = [
+        (label, *(f"{100 * details[key][label]:.1f}" for key in ("source_priors", "target_priors")))
+        for label in map(classes.__getitem__, shown_order(classes))
+    ]
+    origin = "Estimated" if "p_value" in details else "Given"
+    return [[Table(("Label", "Source share (%)", f"{origin} target share (%)"), rows, "lrr")]]
 
 
 def unscored_result(runs: list[StoredRun]) -> Result:
@@ -139,6 +152,10 @@ def unscored_result(runs: list[StoredRun]) -> Result:
         [section for result in results for section in result.sections],
         records_table(("name", "label", "predicted"), rows),
     )
+
+
+def _title(key: str) -> str:
+    return key.replace("_", " ").capitalize().replace("auc", "AUC")
 
 
 def _configured(name: str, parameters: Mapping[str, Any]) -> str:

@@ -11,6 +11,7 @@ from dacli.core.rows import Rows
 from tests.problems import blobs, labeled
 
 (X, Y), NEW = blobs(0, spread=3), Rows.of(blobs(1, spread=3)[0])
+NEW_NEARBY = Rows.of(blobs(1)[0])
 COPIES = np.random.default_rng(0).integers(1, 5, len(Y))
 WEIGHTED = replace(labeled(X, Y), weights=COPIES.astype(float))
 COPIED = labeled(X.repeat(COPIES, axis=0), Y.repeat(COPIES))
@@ -40,13 +41,12 @@ def test_labels_equal_those_of_copies(name, parameters):
     [*((name, {}) for name in CLASSIFIERS), ("template", {"relevance": "pixel"})],
 )
 def test_rows_without_weight_have_no_say(name, parameters):
-    (x, y), (new, truth) = blobs(0, 300), blobs(1)
+    x, y = blobs(0, 300)
     wrong = np.arange(300) % 3 > 0
     data = labeled(x, np.where(wrong, (y + 1) % 3, y))
-    classifier = CLASSIFIERS[name](**parameters)
-
-    def accuracy(weights):
-        model = classifier.fit(replace(data, weights=weights), 0)
-        return np.mean(model.probabilities(Rows.of(new)).argmax(axis=1) == truth)
-
-    assert accuracy(None) < 0.5 < 0.9 < accuracy(np.where(wrong, 1e-4, 3))
+    weighted = replace(data, weights=np.where(wrong, 1e-4, 3))
+    plain, found, expected = (
+        CLASSIFIERS[name](**parameters).fit(each, 0).probabilities(NEW_NEARBY).argmax(axis=1)
+        for each in (data, weighted, weighted.take(np.flatnonzero(~wrong)))
+    )
+    assert np.mean(plain == expected) < 0.6 < 0.95 < np.mean(found == expected)

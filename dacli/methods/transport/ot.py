@@ -1,9 +1,13 @@
 """Label propagation over an optimal coupling."""
 
 from dataclasses import dataclass
+from typing import Any
 
+from dacli.core.arrays import Array
 from dacli.core.params import param
 from dacli.methods.base import Adapted, Method, Task
+from dacli.methods.priors.estimate import ESTIMATORS, estimate_shares, share_details
+from dacli.methods.priors.given import parse_shares
 from dacli.numerics.transport import DEFAULT_TOL, couple
 
 
@@ -13,7 +17,8 @@ class OptimalTransport(Method):
 
     Assumption: the target is the source moved by the cheapest transformation that fits (a
         translation is one, a reflection is not), with the same class shares. Where the shares
-        differ it does harm, because it gives the target those of the source.
+        differ it does harm, because it gives the target those of the source, unless `priors` says
+        otherwise.
     Formula: p(k | target j) = sum_i p(k | source i) P_ij / sum_i P_ij, where the coupling P has
         uniform marginals and the least squared Euclidean cost.
     Reference: MIT 6.7900 lecture notes on domain adaptation, 2024.
@@ -33,14 +38,33 @@ class OptimalTransport(Method):
         "Carry the source model's probabilities, or the source labels.",
         choices=("model", "labels"),
     )
+    priors: str = param(
+        "source",
+        "The target's class shares: those of the `source`, LABEL:SHARE,..., or estimated by `em` "
+        "or `bbse` as in label-shift.",
+    )
 
     def adapt(self, task: Task) -> Adapted:
         source = task.source
-        coupling = couple(source.rows.dense(), task.target.dense(), reg=self.reg, tol=self.tol)
+        shares, details = self._target_shares(task)
+        weights = None if shares is None else (shares / source.shares())[source.y]
+        clouds = source.rows.dense(), task.target.dense()
+        coupling = couple(*clouds, self.reg, self.tol, source_weights=weights)
         if self.propagate == "labels":
             beliefs = source.one_hot()
         else:
             beliefs = task.source_model.probabilities(source.rows)
-        details = {"distance": coupling.distance, "marginal_error": coupling.marginal_error}
+        details |= {"distance": coupling.distance, "marginal_error": coupling.marginal_error}
         chosen = {"reg": coupling.reg}
-        return Adapted(coupling.carry(beliefs), None, details, chosen, carry=coupling.carry)
+        return Adapted(
+            coupling.carry(beliefs), None, details, chosen, weights, carry=coupling.carry
+        )
+
+    def _target_shares(self, task: Task) -> tuple[Array | None, dict[str, Any]]:
+        if self.priors == "source":
+            return None, {}
+        if self.priors not in ESTIMATORS:
+            shares = parse_shares(self.priors, task.source.classes)
+            return shares, share_details(task, shares)
+        estimate = estimate_shares(task, self.priors, task.source_model.probabilities(task.target))
+        return (estimate.shares, estimate.details) if estimate else (None, {})

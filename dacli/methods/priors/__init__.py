@@ -1,0 +1,1 @@
+"""Methods for label shift: the class shares change, and each class stays as it is."""

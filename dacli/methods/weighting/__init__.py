@@ -1,0 +1,1 @@
+"""Methods for covariate shift: p(x) changes, and p(y | x) does not."""
