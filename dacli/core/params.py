@@ -90,7 +90,8 @@ class Configurable:
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
-        return {each.name: each.metadata["declared"] for each in fields(cls)}
+        own_first = sorted(fields(cls), key=lambda each: each.name not in cls.__annotations__)
+        return {each.name: each.metadata["declared"] for each in own_first}
 
     @classmethod
     def configured(cls, values: Mapping[str, Any]) -> Self:

@@ -61,7 +61,14 @@ def _draw_domains(panel: Axes, points: Array, in_target: Array, weights: Array) 
     # Shuffled, so that neither domain lies on top of the other.
     order = np.random.default_rng(0).permutation(len(points))
     colours = np.where(in_target, _TARGET, _SOURCE)[order]
-    panel.scatter(*points[order].T, s=_DOT * weights[order], c=colours, alpha=0.6, linewidths=0)
+    panel.scatter(
+        points[order, 0],
+        points[order, 1],
+        s=_DOT * weights[order],
+        c=colours,
+        alpha=0.6,
+        linewidths=0,
+    )
     for name, colour in (("source", _SOURCE), ("target", _TARGET)):
         panel.scatter([], [], 2 * _DOT, colour, label=name)
     panel.legend(loc="best")
@@ -69,11 +76,11 @@ def _draw_domains(panel: Axes, points: Array, in_target: Array, weights: Array) 
 
 def _draw_labels(view: View, classes: Sequence[str], panel: Axes) -> None:
     points = _spread_out(panel, view.before)
-    palette = matplotlib.colormaps["tab10" if len(classes) <= 10 else "tab20"]
+    palette = matplotlib.colormaps["Dark2" if len(classes) <= 8 else "tab20"]
     colours = palette(view.codes % palette.N)
-    source, target = ~view.in_target, view.in_target
-    panel.scatter(*points[source].T, s=_DOT, c="none", edgecolors=colours[source], alpha=0.3)
-    panel.scatter(*points[target].T, s=_DOT, c=colours[target], linewidths=0)
+    (x, y), source, target = points.T, ~view.in_target, view.in_target
+    panel.scatter(x[source], y[source], s=_DOT, c="none", edgecolors=colours[source], alpha=0.3)
+    panel.scatter(x[target], y[target], s=_DOT, c=colours[target], linewidths=0)
     panel.set_title("Labels: given to the target (dots), source (rings)")
     if len(classes) <= _MOST_NAMED_LABELS:
         order = shown_order(classes)

@@ -113,10 +113,7 @@ def run_result(run: StoredRun) -> Result:
         "Normalisation": record["normalize"],
         "Classifier": _configured(record["classifier"], record["classifier_parameters"]),
         "Method": _configured(record["method"], record["parameters"]),
-        **{
-            _title(key): _counts(value) if isinstance(value, Mapping) else plain(value)
-            for key, value in record["details"].items()
-        },
+        **{_title(key): _detail(key, value) for key, value in record["details"].items()},
         "Predicted in the target": _counts(record["predicted"]),
     }
     first, *rest = (fact for fact in facts.items() if not fact[0].endswith(" priors"))
@@ -156,6 +153,12 @@ def unscored_result(runs: list[StoredRun]) -> Result:
 
 def _title(key: str) -> str:
     return key.replace("_", " ").capitalize().replace("auc", "AUC")
+
+
+def _detail(key: str, value: Any) -> str:
+    if key == "p_value":
+        return "below 0.0001" if value < 1e-4 else f"{value:.2g}"
+    return _counts(value) if isinstance(value, Mapping) else plain(value)
 
 
 def _configured(name: str, parameters: Mapping[str, Any]) -> str:

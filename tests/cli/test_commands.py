@@ -50,7 +50,12 @@ def test_the_record_of_adapt(dacli, tables):
     dacli("preprocess a.npz b.npz --target b")
     record = dacli("adapt --method ot -p reg=0.1 -p tol=1e-6 --name soft --format json").json
     assert (record["name"], record["method"]) == ("soft", "ot")
-    assert record["parameters"] == {"reg": 0.1, "tol": 1e-6, "propagate": "model"}
+    assert record["parameters"] == {
+        "reg": 0.1,
+        "tol": 1e-6,
+        "propagate": "model",
+        "priors": "source",
+    }
     assert record["details"]["marginal_error"] <= 1e-6 < record["details"]["distance"]
     assert record["seconds"] > 0
 

@@ -1,20 +1,21 @@
 """Whether a change of class shares is all that happened."""
 
-import warnings
-
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.core.errors import Note
 from dacli.features.statistics import mean_and_deviation
 from dacli.methods.base import Task
+from dacli.numerics.kernels import evenly_spaced
 
-_BEYOND_NOISE = 8.0
-_MOST_UNEXPLAINED = 0.25
+_NOISE_DEVIATIONS = 5.0
+_NOISE_ROWS = 200
 
 
-def note_other_shift(task: Task, shares: Array) -> None:
-    """Warn if source classes mixed by `shares` miss the target's mean by more than chance."""
+def explained_share(task: Task, shares: Array) -> float:
+    """Return how much of the mean's squared move the source's classes explain, mixed by `shares`.
+
+    What sampling noise could cause counts as explained, so pure label shift gives 1.
+    """
     source = task.source
     source_mean, source_deviation = mean_and_deviation(source.rows)
     target_mean, target_deviation = mean_and_deviation(task.target)
@@ -24,12 +25,10 @@ def note_other_shift(task: Task, shares: Array) -> None:
         np.sum(((target_mean - mean) * scale) ** 2)
         for mean in (source_mean, shares @ source.class_means())
     )
-    noise = np.count_nonzero(scale) * (1 / len(task.target) + np.sum(shares**2 / source.counts()))
-    if missed > max(_BEYOND_NOISE * noise, _MOST_UNEXPLAINED * moved):
-        warnings.warn(
-            f"these shares explain {1 - missed / max(moved, missed):.0%} of how the features' mean "
-            "moved, so the classes themselves have changed, and the estimated shares cannot be "
-            "trusted; give -p priors if you know them",
-            Note,
-            stacklevel=1,
-        )
+    # The squared length of the noise is a chi-square, whose spread depends on the correlations.
+    sample = source.rows[evenly_spaced(np.arange(len(source.y)), _NOISE_ROWS)]
+    sample = (sample - source_mean) * scale
+    products = (sample @ sample.T)[np.triu_indices(len(sample), 1)]
+    most = np.count_nonzero(scale) + _NOISE_DEVIATIONS * np.sqrt(2 * np.mean(products**2))
+    beyond = missed - most * (1 / len(task.target) + np.sum(shares**2 / source.counts()))
+    return 1.0 if beyond <= 0 else float(max(1 - missed / moved, 0))

@@ -8,6 +8,8 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError, Note
 
+ESTIMATORS = ("em", "bbse")
+
 _EM_ROUNDS = 1000
 _EM_TOL = 1e-8
 _LEAST_EVIDENCE = 2.0

@@ -1,23 +1,24 @@
 """Reweighting by the target's class shares."""
 
+import warnings
 from dataclasses import dataclass, replace
 
-import numpy as np
-
+from dacli.core.errors import Note
 from dacli.core.params import AUTO, param
 from dacli.methods.base import Adapted, Task
 from dacli.methods.evidence import EvidenceFirst
-from dacli.methods.priors.estimate import ESTIMATORS, estimate_shares, share_details
-from dacli.methods.priors.given import parse_shares
-from dacli.methods.priors.reweighted import Reweighted
+from dacli.methods.priors.assumption import explained_share
+from dacli.methods.priors.estimators import ESTIMATORS
+from dacli.methods.priors.shares import estimated_shares, given_shares
+
+_LEAST_EXPLAINED = 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
 class LabelShift(EvidenceFirst):
     """Correct the source model's probabilities for the target's class shares.
 
-    Assumption: only the class shares change, and each class looks as it did. Any other change is
-        mistaken for one of the shares.
+    Assumption: only the class shares change, and each class looks as it did.
     Formula: pT(k | x) = p(k | x) q_k / s_k, normalised over k, for source shares s and target
         shares q. Where q is estimated, p is first calibrated on held-out source rows.
     Reference: Saerens et al. 2002 and Alexandari et al. 2020 (EM); Lipton et al. 2018 (BBSE).
@@ -31,22 +32,35 @@ class LabelShift(EvidenceFirst):
     )
 
     def adapt(self, task: Task) -> Adapted:
-        source = task.source
-        given = None if self.priors == AUTO else parse_shares(self.priors, source.classes)
-        base = task.source_model
-        plain = base.probabilities(task.target)
-        if given is not None:
-            believed = source.shares() if task.classifier.learns_shares else np.ones(1)
-            model = Reweighted(base, 1.0, given / believed)
-            weights = (given / source.shares())[source.y]
-            return Adapted(model.adjust(plain), model, share_details(task, given), weights=weights)
+        found = None if self.priors == AUTO else given_shares(task, self.priors)
+        plain = task.source_model.probabilities(task.target)
+        kept = Adapted(plain, task.source_model)
+        found = found or estimated_shares(task, self.estimator, plain)
+        if found is None:
+            return kept
+        details = found.details(task.source)
+        if found.p_value is not None:
+            details["shift_explained"] = explained = explained_share(task, found.shares)
+            if not (self.convinced(found.p_value, "the class shares") and self._holds(explained)):
+                return replace(kept, details=details)
+        weights = found.row_weights(task.source)
+        return Adapted(found.model.adjust(plain), found.model, details, weights=weights)
 
-        estimate = estimate_shares(task, self.estimator, plain)
-        if estimate is None:
-            return Adapted(plain, base)
-        if not self.convinced(estimate.details["p_value"], "the class shares"):
-            return Adapted(plain, base, estimate.details)
-        ratios = estimate.shares / estimate.calibrated_shares
-        model = replace(estimate.calibrated, factors=estimate.calibrated.factors * ratios)
-        weights = (estimate.shares / source.shares())[source.y]
-        return Adapted(model.adjust(plain), model, estimate.details, weights=weights)
+    def _holds(self, explained: float) -> bool:
+        """Any other shift is mistaken for one of the shares, and correcting those does harm."""
+        if explained >= _LEAST_EXPLAINED:
+            return True
+        insisted = self.significance == 1
+        warnings.warn(
+            f"the estimated shares explain only {explained:.0%} of how the features' mean moved: "
+            "the classes themselves have changed, and the estimate cannot be trusted"
+            + (
+                ""
+                if insisted
+                else "; the source model is kept (give -p priors if you know them; "
+                "-p significance=1 adapts anyway)"
+            ),
+            Note,
+            stacklevel=1,
+        )
+        return insisted

@@ -1,13 +1,11 @@
 """Label propagation over an optimal coupling."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from dacli.core.arrays import Array
 from dacli.core.params import param
 from dacli.methods.base import Adapted, Method, Task
-from dacli.methods.priors.estimate import ESTIMATORS, estimate_shares, share_details
-from dacli.methods.priors.given import parse_shares
+from dacli.methods.priors.estimators import ESTIMATORS
+from dacli.methods.priors.shares import TargetShares, estimated_shares, given_shares
 from dacli.numerics.transport import DEFAULT_TOL, couple
 
 
@@ -45,26 +43,24 @@ class OptimalTransport(Method):
     )
 
     def adapt(self, task: Task) -> Adapted:
-        source = task.source
-        shares, details = self._target_shares(task)
-        weights = None if shares is None else (shares / source.shares())[source.y]
+        source, found = task.source, self._target_shares(task)
+        weights = found.row_weights(source) if found else None
         clouds = source.rows.dense(), task.target.dense()
         coupling = couple(*clouds, self.reg, self.tol, source_weights=weights)
         if self.propagate == "labels":
             beliefs = source.one_hot()
         else:
-            beliefs = task.source_model.probabilities(source.rows)
-        details |= {"distance": coupling.distance, "marginal_error": coupling.marginal_error}
-        chosen = {"reg": coupling.reg}
+            beliefs = (found.model if found else task.source_model).probabilities(source.rows)
+        details = {"distance": coupling.distance, "marginal_error": coupling.marginal_error}
         return Adapted(
-            coupling.carry(beliefs), None, details, chosen, weights, carry=coupling.carry
+            coupling.carry(beliefs),
+            details=details | (found.details(source) if found else {}),
+            chosen={"reg": coupling.reg},
+            weights=weights,
+            carry=coupling.carry,
         )
 
-    def _target_shares(self, task: Task) -> tuple[Array | None, dict[str, Any]]:
-        if self.priors == "source":
-            return None, {}
-        if self.priors not in ESTIMATORS:
-            shares = parse_shares(self.priors, task.source.classes)
-            return shares, share_details(task, shares)
-        estimate = estimate_shares(task, self.priors, task.source_model.probabilities(task.target))
-        return (estimate.shares, estimate.details) if estimate else (None, {})
+    def _target_shares(self, task: Task) -> TargetShares | None:
+        if self.priors in ESTIMATORS:
+            return estimated_shares(task, self.priors, task.source_model.probabilities(task.target))
+        return None if self.priors == "source" else given_shares(task, self.priors)
