@@ -14,7 +14,7 @@ Loss = Callable[[Array, slice], tuple[float, Array]]
 """From the float32 scores (outputs, rows) of some rows, which it may overwrite, to those rows'
 share of the loss and its slopes."""
 
-_TOL = 3e-4
+TOL = 3e-4
 _WHITENED_WIDTH = 300
 _WHITENING_ROWS = 4000
 _CACHED_SCORES = 1 << 15
@@ -23,7 +23,7 @@ _BAND_WORK = 1 << 24
 
 
 def fit_scores(
-    x: Array, loss: Loss, outputs: int, ridge: float, curvature: float
+    x: Array, loss: Loss, outputs: int, ridge: float, curvature: float, tol: float = TOL
 ) -> tuple[Array, Array]:
     """Return weights (d, outputs) and biases that minimise loss + ridge |weights|^2 / 2.
 
@@ -63,7 +63,7 @@ def fit_scores(
         slope[:, :-1] += ridge * change(weights, basis)
         return sum(values) + ridge * float(np.vdot(weights, weights)) / 2, slope
 
-    point, converged = minimize(objective, np.zeros((outputs, x.shape[1] + 1)), _TOL)
+    point, converged = minimize(objective, np.zeros((outputs, x.shape[1] + 1)), tol)
     if not converged:
         warnings.warn(
             "a linear model stopped before it converged; scale the features "

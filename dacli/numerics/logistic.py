@@ -3,14 +3,16 @@
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.numerics.linear_loss import fit_scores
+from dacli.numerics.linear_loss import TOL, fit_scores
 
 _CURVATURE = 0.05
 _SURE = 30.0
 """Log odds are cut off here, which keeps float32 clear of overflow and of slow subnormals."""
 
 
-def fit_log_odds(x: Array, positive: Array, weights: Array, C: float) -> tuple[Array, Array]:
+def fit_log_odds(
+    x: Array, positive: Array, weights: Array, C: float, tol: float = TOL
+) -> tuple[Array, Array]:
     """Fit one two-class model to centred rows for each row of `weights` (models, n)."""
     total = weights.sum() / len(weights)
     shares, signs = (weights / total).astype(np.float32), 1 - 2 * positive.astype(np.float32)
@@ -23,7 +25,7 @@ def fit_log_odds(x: Array, positive: Array, weights: Array, C: float) -> tuple[A
         losses = np.log(1 + odds) + np.maximum(errors - _SURE, 0)
         return float((losses * shares[:, rows]).sum()), odds / (1 + odds) * signed_shares[:, rows]
 
-    return fit_scores(x, loss, len(weights), 1 / (C * total), 2 * _CURVATURE)
+    return fit_scores(x, loss, len(weights), 1 / (C * total), 2 * _CURVATURE, tol)
 
 
 def fit_class_scores(x: Array, y: Array, weights: Array, C: float) -> tuple[Array, Array]:

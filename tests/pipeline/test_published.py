@@ -2,6 +2,8 @@
 
 from itertools import permutations
 
+import numpy as np
+import ot
 import pytest
 
 SURF = [f"{name}_SURF_L10" for name in ("Caltech10", "amazon", "webcam", "dslr")]
@@ -41,9 +43,18 @@ def test_nearly_constant_pixels_do_not_sink_mnist_to_usps(dacli, real_data, mode
 
 def test_the_stages_run_on_pacs(dacli, real_data):
     dacli("preprocess --source sketch --target art_painting", real_data / "pacs")
-    for stage in ("lbp", "fit", "adapt --method ot"):
+    for stage in ("lbp --output patterns.npz", "fit", "adapt --method ot"):
         dacli(stage)
-    for run in dacli("evaluate --format json").json["runs"]:
+    plain, adapted = dacli("evaluate --format json").json["runs"]
+    for run in (plain, adapted):
         reality = {row["label"]: row["reality"] for row in run["labels"]}
         assert reality == dict.fromkeys(["dog", "elephant", "guitar", "house"], 55)
-        assert run["accuracy"] > 25
+    assert plain["accuracy_interval"][0] > 25
+
+    # On this pair transport is no better than a guess, so POT's plan is the reference.
+    stored = np.load("patterns.npz")
+    numbers = map(stored["domains"].tolist().index, ("sketch", "art_painting"))
+    cost = ot.dist(*(stored[f"X{number}"].reshape(220, -1).astype(float) for number in numbers))
+    eps = adapted["parameters"]["reg"] * cost.mean()
+    plan = ot.sinkhorn(ot.unif(220), ot.unif(220), cost, eps)
+    assert adapted["details"]["distance"] == pytest.approx(np.sqrt(np.sum(plan * cost)), rel=1e-5)

@@ -24,6 +24,9 @@ _LANDMARKS = 48
 _KERNEL_WIDTH = 0.6
 _KERNEL_SCALE = 4.0
 _C = 1.0
+_TOL = 4e-3
+"""Far below the noise that sampling leaves in the log odds."""
+_CHOOSING_ROWS = 3000
 
 
 @dataclass(frozen=True)
@@ -73,11 +76,11 @@ class Discrimination:
             fold_of = fold_numbers(data, _FOLDS)
             trains = np.not_equal.outer(np.arange(_FOLDS), fold_of)
             C = _C / max(1, domains.x.shape[1] / 10)
-            weights, biases = fit_log_odds(x, in_target, trains, C)
+            weights, biases = fit_log_odds(x, in_target, trains, C, _TOL)
             scores = (x @ weights.astype(x.dtype) + biases)[np.arange(len(x)), fold_of]
             # Calibrated, scores that only fit noise shrink to nothing, and so weigh all rows alike.
             scores = (scores - scores.mean())[:, None] / (scores.std() or 1)
-            slope, bias = fit_log_odds(scores, in_target, np.ones((1, len(x))), 1.0)
+            slope, bias = fit_log_odds(scores, in_target, np.ones((1, len(x))), _C, _TOL)
             if slope.item() > 0:
                 log_odds = scores[:, 0] * slope.item() + bias
         return Discrimination(*domains.split(log_odds))
@@ -110,11 +113,13 @@ class Discrimination:
 
 def best_discrimination(domains: Domains) -> tuple[str, Discrimination]:
     """Return the linear one unless the other's held-out loss is clearly lower."""
-    linear, curved = (Discrimination.of(domains, nonlinear) for nonlinear in (False, True))
-    gains = linear.losses - curved.losses
-    if gains.mean() > gains.std() / np.sqrt(len(gains)):
-        return "nonlinear", curved
-    return "linear", linear
+    sample = domains.thinned(_CHOOSING_ROWS)
+    both = [Discrimination.of(sample, nonlinear) for nonlinear in (False, True)]
+    gains = both[0].losses - both[1].losses
+    nonlinear = bool(gains.mean() > gains.std() / np.sqrt(len(gains)))
+    whole = len(sample.x) == len(domains.x)
+    told = both[nonlinear] if whole else Discrimination.of(domains, nonlinear)
+    return "nonlinear" if nonlinear else "linear", told
 
 
 def _curved(x: Array) -> Array:
