@@ -55,7 +55,8 @@ def test_poor_overlap_is_tempered_and_told(method):
     assert details["overlap"] < 0.05
     assert "hardly overlap" in careful.notes[0]
     assert "tempered" in careful.notes[1]
-    assert "leave an effective" in raw.notes[1]
+    few = raw.adapted.details["effective_sample_size"] < 60
+    assert any("leave an effective" in note for note in raw.notes) == few
 
 
 def test_a_cap_holds_the_largest_weights_down(method):
