@@ -6,6 +6,7 @@ Each figure is the best of three fresh processes, start-up and storing included.
 """
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -73,6 +74,8 @@ def table_rows(folder):
 
 
 def main():
+    # An installed package comes with its bytecode.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         rows = [*picture_rows(folder), *table_rows(folder)]

@@ -38,9 +38,10 @@ class TemplateModel(Model):
 
         def measure(chunk: Array) -> Array:
             gaps = np.empty_like(chunk)
+            # `dot`, since `@` keeps other threads waiting when its result is small.
             return np.stack(
                 [
-                    np.abs(np.subtract(chunk, template, out=gaps), out=gaps) @ relevance
+                    np.abs(np.subtract(chunk, template, out=gaps), out=gaps).dot(relevance)
                     for template in templates
                 ],
                 axis=1,

@@ -55,7 +55,7 @@ def fit_scores(
             for rows, columns in band:
                 value, slopes = loss(rounded @ columns, rows)
                 total += value
-                slope += slopes @ columns.T
+                slope += slopes.dot(columns.T)
             return total, slope
 
         values, slopes = zip(*thread_map(add_up, bands), strict=True)

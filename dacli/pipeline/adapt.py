@@ -102,11 +102,13 @@ def _store_run(
     if stored and with_view:
         stored = "view.kind" in workdir.read(entry["file"]).arrays
     if not stored:
-        source_fit = None if force else _stored_source_fit(workdir, model_digest)
-        solver = partial(solve, source_fit=source_fit, with_view=with_view)
-        workdir.add(
-            entry["file"], _compute(workdir, roles, features, settings, method, solver, inputs)
-        )
+        unadapted = isinstance(method, NoAdaptation)
+        artifact = None if force and unadapted else _unadapted_run(workdir, model_digest)
+        if artifact is None or with_view or not unadapted:
+            source_fit = Predictor.unpack(artifact.arrays) if artifact else None
+            solver = partial(solve, source_fit=source_fit, with_view=with_view)
+            artifact = _compute(workdir, roles, features, settings, method, solver, inputs)
+        workdir.add(entry["file"], artifact)
 
     holder = next((run for run in workdir.index["runs"] if run["name"] == name), None)
     in_place = holder is not None and holder["file"] == entry["file"]
@@ -116,11 +118,11 @@ def _store_run(
     return StoredRun(entry, workdir.read(entry["file"], ()).meta, stored and in_place, earlier)
 
 
-def _stored_source_fit(workdir: Workdir, model_digest: str) -> Predictor | None:
+def _unadapted_run(workdir: Workdir, model_digest: str) -> Artifact | None:
     for run in workdir.index["runs"]:
         matches = run["model_digest"] == model_digest and run["method"] == NoAdaptation.name
         if matches and workdir.holds(run["file"]):
-            return Predictor.unpack(workdir.read(run["file"]).arrays)
+            return workdir.read(run["file"])
     return None
 
 
