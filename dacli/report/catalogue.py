@@ -46,6 +46,16 @@ def entry_result(name: str) -> Result:
     return Result(record, sections, flat)
 
 
+def reference_page() -> str:
+    """Return all methods and classifiers in full, as a page of the docs."""
+    page = "# Reference\n\nWhat `dacli methods NAME` prints. `make docs` writes this page.\n"
+    for title, registry in (("Methods (`-p`)", METHODS), ("Classifiers (`-c`)", CLASSIFIERS)):
+        page += f"\n## {title}\n"
+        for name in registry:
+            page += f"\n### {name}\n\n{entry_result(name).render('markdown')}"
+    return page
+
+
 def _paragraphs(kind: type[Configurable]) -> list[str]:
     """Return the docstring's paragraphs as single lines; an indented line continues the last."""
     joined = kind.description().replace("\n    ", " ")
