@@ -88,6 +88,11 @@ def build_features(tables: Sequence[Table], roles: Roles) -> Features:
     return Features(samples, tuple(columns), notes)
 
 
+def label_numbers(table: Table, key: str) -> Array:
+    """Return the values of a continuous label, NaN where there is none."""
+    return _numbers(_cells(table, key), "or choose a label that is a quantity with --label")
+
+
 def _cells(table: Table, key: str) -> _Cells:
     series = table.frame[key]
     if series.dtype.kind in "iuf":
@@ -166,7 +171,8 @@ def _matrix(size: tuple[int, int], columns: list[tuple[_Cells, tuple[str, ...] |
         block = matrix[:, start : start + (1 if levels is None else len(levels))]
         start += block.shape[1]
         if levels is None:
-            block[:, 0] = _numbers(cells)
+            name = cells.table.names[cells.key]
+            block[:, 0] = _numbers(cells, f"or add --categorical {name!r}")
         elif cells.texts is None:
             block[:] = np.nan
         else:
@@ -176,14 +182,14 @@ def _matrix(size: tuple[int, int], columns: list[tuple[_Cells, tuple[str, ...] |
     return matrix
 
 
-def _numbers(cells: _Cells) -> Array:
+def _numbers(cells: _Cells, alternative: str) -> Array:
     table, values = cells.table, cells.values
     if cells.texts is not None:
         parsed = [_number(text, table.decimal) for text in cells.texts]
         is_stray = np.array([value is None for value in parsed])[values]
         if is_stray.any():
             first = int(is_stray.argmax())
-            problem = _stray_problem(cells.texts[values[first]], table.names[cells.key])
+            problem = _stray_problem(cells.texts[values[first]], alternative)
             raise table.cell_error(first, cells.key, problem)
         values = np.array(parsed, dtype=np.float64)[values]
     if (is_infinite := np.isinf(values)).any():
@@ -198,10 +204,10 @@ def _number(text: str, decimal: str | None) -> float | None:
     return None if decimal is None and "," in text else number(text, decimal or ".")
 
 
-def _stray_problem(text: str, column: str) -> str:
+def _stray_problem(text: str, alternative: str) -> str:
     marks = [mark for mark in ".," if number(text, mark) is not None]
     if len(marks) == 2:
         return "could have decimals or thousands; add --decimal , or --decimal ."
     if marks:
         return f"needs the decimal mark {marks[0]!r}; use it throughout, with --decimal {marks[0]}"
-    return f"is not a number; write a plain number or nothing, or add --categorical {column!r}"
+    return f"is not a number; write a plain number or nothing, {alternative}"

@@ -19,6 +19,7 @@ class Roles:
     domain: str | None
     id: str | None
     categorical: frozenset[str]
+    continuous_label: bool
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,8 @@ def parse_tables(
         for key in (roles.domain, roles.id):
             if key is not None and key not in columns:
                 raise InputError(f"{sheet.path}: has no column {key!r}; add it as in other files")
-        apart = {roles.label, roles.domain, roles.id, *roles.categorical}
+        class_column = None if roles.continuous_label else roles.label
+        apart = {class_column, roles.domain, roles.id, *roles.categorical}
         text_columns = {index for index, key in enumerate(columns) if key in apart}
         decimal = options.decimal or find_decimal(sheet, text_columns)
         frame = parse(sheet, text_columns, decimal or ".").set_axis(list(columns), axis=1)
@@ -131,4 +133,4 @@ def _find_roles(
     if len(set(chosen)) < len(chosen):
         raise InputError(f"{path}: --label, --domain and --id must name different columns")
     categorical = (find("--categorical", name) for name in options.categorical)
-    return Roles(label, domain, id_, frozenset(filter(None, categorical)))
+    return Roles(label, domain, id_, frozenset(filter(None, categorical)), options.continuous_label)

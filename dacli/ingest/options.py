@@ -27,6 +27,8 @@ class ReadOptions:
     """Columns to read as categories although they look like numbers or ids."""
     samples_in: str | None = None
     """`rows` or `columns`, for matrices whose shape does not show where the samples lie."""
+    continuous_label: bool = False
+    """A table's label is a quantity, to be read as its columns of numbers are."""
 
     def __post_init__(self) -> None:
         if min(self.size) < 3:

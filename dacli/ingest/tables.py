@@ -10,7 +10,7 @@ from dacli.core.arrays import Array
 from dacli.core.domain import Domain
 from dacli.core.errors import InputError, listing
 from dacli.core.labels import UNLABELLED, class_names, encode
-from dacli.ingest.columns import build_features
+from dacli.ingest.columns import build_features, label_numbers
 from dacli.ingest.hidden_labels import refuse_hidden_labels
 from dacli.ingest.layout import DataFile
 from dacli.ingest.matrices import row_numbers
@@ -54,7 +54,7 @@ def _split(file: DataFile, table: Table, samples: Array, roles: Roles) -> list[D
     if table.decimal == ",":
         notes += ("Numbers are read with a decimal comma; a point marks thousands.",)
     if roles.label in table.names:
-        labels = _texts(table, roles.label)
+        labels = (_quantities if roles.continuous_label else _texts)(table, roles.label)
     else:
         labels = np.full(len(samples), UNLABELLED)
         column = f"column {roles.label!r}" if roles.label else "label column"
@@ -95,6 +95,11 @@ def _texts(table: Table, key: str) -> Array:
             raise table.cell_error(int((codes == code).argmax()), key, problem)
     # pandas gives an empty cell the code -1, which picks the last text.
     return np.array([*texts, ""])[codes]
+
+
+def _quantities(table: Table, key: str) -> Array:
+    numbers = label_numbers(table, key)
+    return np.where(np.isnan(numbers), UNLABELLED, numbers.astype(str))
 
 
 def _filled_texts(table: Table, key: str) -> Array:
