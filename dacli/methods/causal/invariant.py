@@ -1,0 +1,112 @@
+"""What CIP, DIP and CIRM share as classifiers: least squares on one -1/+1 column per class."""
+
+import warnings
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from dacli.classifiers.linear import LinearModel
+from dacli.core.arrays import Array
+from dacli.core.errors import Note
+from dacli.core.params import param
+from dacli.methods.base import Adapted, Method, Task
+from dacli.methods.causal.decision import Discriminant, Largest
+from dacli.scm.estimators import Estimators
+from dacli.scm.invariance import class_invariance_rows
+from dacli.scm.least_squares import DEFAULT_PENALTY, LeastSquares
+from dacli.scm.moments import LinearFit, Moments
+from dacli.scm.ridge import LeaveOneOut
+from dacli.scm.training import Training
+
+_LITTLE_KEPT = 0.5
+
+
+@dataclass(frozen=True)
+class Blend:
+    """Fits, the moments that each was made from, and each one's share in the prediction."""
+
+    fits: Sequence[LinearFit]
+    moments: Sequence[Moments]
+    shares: Array = field(default_factory=lambda: np.ones(1))
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class InvariantClassifier(Method):
+    uses_classifier = False
+
+    penalty: float = param(
+        DEFAULT_PENALTY, "Weight of the constraint; keep it far below the number of samples.", ge=0
+    )
+    ridge: float | None = param(
+        None, "Added to each feature's variance; auto is by leave-one-out on the sources.", ge=0
+    )
+    decision: str = param(
+        "discriminant",
+        "Linear discriminant analysis of the scores, or simply the largest score.",
+        choices=("discriminant", "largest"),
+    )
+
+    @abstractmethod
+    def estimate(self, given: Estimators) -> Blend:
+        """Fit the scores."""
+
+    def adapt(self, task: Task) -> Adapted:
+        sources = {
+            f"source {number}": (source.rows, 2 * source.one_hot() - 1)
+            for number, source in enumerate(task.sources, 1)
+        }
+        training = Training.of(sources, task.target)
+        held_out = LeaveOneOut(training)
+        ridge = held_out.best_ridge() if self.ridge is None else self.ridge
+        training.require_enough(ridge)
+        solver = LeastSquares(self.penalty, ridge)
+        # Sources count by their size, so that a handful of rows cannot outweigh thousands.
+        invariance = class_invariance_rows(training.sources, training.sizes)
+        given = Estimators(
+            training.sources, training.sizes, training.target_mean, solver, invariance
+        )
+        blend = self.estimate(given)
+
+        each = list(map(self._rule(given, held_out).logits, blend.fits, blend.moments))
+        logits = training.lift(LinearFit.blend(each, blend.shares))
+        model = LinearModel(np.zeros(task.target.width), logits.coefficients, logits.intercept)
+        scores = training.lift(LinearFit.blend(blend.fits, blend.shares))
+        return Adapted(
+            model.probabilities(task.target),
+            model,
+            details={"signal_kept": self._signal_kept(blend, solver), **blend.details},
+            chosen={"ridge": ridge} if self.ridge is None else {},
+            feature_map=lambda rows: rows.apply(scores),
+        )
+
+    def note(self, message: str) -> None:
+        warnings.warn(message, Note, stacklevel=1)
+
+    def _rule(self, given: Estimators, held_out: LeaveOneOut) -> Discriminant | Largest:
+        """Return the rule that is as sure as plain least squares is right on held-out rows."""
+        scores, classes = held_out.predictions(given.solver.ridge), held_out.y.argmax(axis=1)
+        if self.decision == "largest":
+            return Largest.calibrated(scores, classes)
+        plain = given.solver.fit(given.pooled)
+        return Discriminant.calibrated(scores, classes, plain, given.pooled)
+
+    def _signal_kept(self, blend: Blend, solver: LeastSquares) -> float:
+        """Return the share that the constraint leaves of the variance that the features explain."""
+        heaviest = int(blend.shares.argmax())
+        moments = blend.moments[heaviest]
+        kept, whole = (
+            np.vdot(fit.coefficients, moments.cov_xy)
+            for fit in (blend.fits[heaviest], solver.fit(moments))
+        )
+        share = float(np.clip(kept / whole, 0, 1)) if whole > 0 else 1.0
+        if share < _LITTLE_KEPT:
+            self.note(
+                f"the constraint leaves {share:.0%} of what the features tell about the label: the "
+                "domains differ in the very directions that tell the classes apart; check the "
+                f"assumption (`dacli methods {self.name}`), or lower -p penalty"
+            )
+        return share

@@ -1,0 +1,38 @@
+"""What DIP and CIRM share: the choice of the sources that are matched to the target."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+from dacli.core.params import param
+from dacli.methods.causal.invariant import Blend, InvariantClassifier
+from dacli.scm.estimators import Estimators, Gap
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchingClassifier(InvariantClassifier):
+    sources: str = param(
+        "pooled",
+        "Match all sources as one, only the first, or each and weigh the fits by their loss.",
+        choices=("pooled", "first", "weighted"),
+    )
+
+    @abstractmethod
+    def gap(self, given: Estimators) -> Gap:
+        """Return what the scores must not see."""
+
+    def estimate(self, given: Estimators) -> Blend:
+        gap = self.gap(given)
+        if self.sources != "pooled":
+            # A source that lacks a class has the least loss, and would never predict that class.
+            complete = [source for source in given.sources if source.class_shares.all()]
+            if lacking := len(given.sources) - len(complete):
+                outcome = "were passed over" if complete else "were pooled instead"
+                self.note(
+                    f"sources that lack a class ({lacking} of {len(given.sources)}) {outcome}"
+                )
+            if complete:
+                rivals = complete[:1] if self.sources == "first" else complete
+                fits, shares = given.rivals(rivals, gap)
+                named = dict(zip((each.name for each in rivals), shares.tolist(), strict=True))
+                return Blend(fits, rivals, shares, {"source_weights": named})
+        return Blend([given.matched(given.pooled, gap)], [given.pooled])
