@@ -20,6 +20,7 @@ from dacli.cli.methods import methods
 from dacli.cli.predict import predict
 from dacli.cli.preprocess import preprocess
 from dacli.cli.run import run
+from dacli.cli.scm import SCM_COMMANDS, scm
 from dacli.cli.signatures import with_all_options
 from dacli.cli.status import status
 from dacli.core.errors import DacliError, InputError
@@ -54,9 +55,16 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     app.callback(invoke_without_command=True)(_overview)
-    for command in COMMANDS:
-        app.command(command.__name__)(with_all_options(command))
+    _add_commands(app, COMMANDS)
+    causal = typer.Typer(callback=scm, invoke_without_command=True)
+    _add_commands(causal, SCM_COMMANDS)
+    app.add_typer(causal, name=scm.__name__)
     return app
+
+
+def _add_commands(app: typer.Typer, commands: Sequence[Callable[..., None]]) -> None:
+    for command in commands:
+        app.command(command.__name__)(with_all_options(command))
 
 
 def execute(arguments: Sequence[str]) -> int:

@@ -1,0 +1,1 @@
+"""The work of `dacli scm`, which needs no work directory."""

@@ -1,0 +1,1 @@
+"""What `dacli scm` prints, writes and draws."""
