@@ -9,7 +9,7 @@ import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.numerics.softmax import softmax
-from dacli.scm.invariance import linear_invariance_rows
+from dacli.scm.invariance import class_invariance_rows, linear_invariance_rows
 from dacli.scm.least_squares import LeastSquares, Undefined
 from dacli.scm.moments import LinearFit, Moments, centred
 
@@ -31,19 +31,23 @@ class Estimators:
     """Each source's weight in the pool."""
     target_mean: Array
     solver: LeastSquares
-    class_invariance: Array | None = None
-    """CIP's rows of U, where the responses stand for classes."""
+    has_classes: bool = False
+    """There is a -1/+1 response for each class, rather than one continuous label."""
 
     @cached_property
     def pooled(self) -> Moments:
         return Moments.pooled(self.sources, self.shares)
 
     @cached_property
+    def invariance(self) -> Array:
+        """CIP's rows of U."""
+        if self.has_classes:
+            return class_invariance_rows(self.sources, self.shares)
+        return linear_invariance_rows(self.sources, self.pooled, self.shares)
+
+    @cached_property
     def cip(self) -> LinearFit:
-        rows = self.class_invariance
-        if rows is None:
-            rows = linear_invariance_rows(self.sources, self.pooled, self.shares)
-        return self.solver.fit(self.pooled, rows)
+        return self.solver.fit(self.pooled, self.invariance)
 
     def marginal_cip(self) -> LinearFit:
         _, rows = centred([source.mean_x for source in self.sources], self.shares)
@@ -62,15 +66,16 @@ class Estimators:
         """Return DIP or CIRM from this source."""
         return self.solver.fit(source, gap(source))
 
-    def rivals(self, sources: Sequence[Moments], gap: Gap) -> tuple[list[LinearFit], Array]:
-        """Return DIP or CIRM from each source, and its share in the weighted variant."""
+    def rivals(
+        self, sources: Sequence[Moments], gap: Gap, optimism: Array | float = 1.0
+    ) -> tuple[list[LinearFit], Array]:
+        """Return DIP or CIRM from each source, and its share in the weighted variant.
+
+        Each source's risk is multiplied by its `optimism`.
+        """
         fits = [self.matched(source, gap) for source in sources]
-        losses = np.array(
-            [
-                source.risk(fit) + self.solver.cost(fit, gap(source))
-                for source, fit in zip(sources, fits, strict=True)
-            ]
-        )
+        risks = np.array(list(map(Moments.risk, sources, fits)))
+        losses = optimism * risks + list(map(self.solver.cost, fits, map(gap, sources)))
         if math.isinf(self.solver.penalty):
             return fits, np.eye(len(fits))[np.argmax(losses <= losses.min() * (1 + _TIE))]
         return fits, softmax(-_SHARPNESS * losses[None])[0]

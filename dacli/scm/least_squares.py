@@ -71,6 +71,12 @@ class LeastSquares:
             return 0.0
         return self.penalty * float(np.sum((constraints @ fit.coefficients) ** 2, axis=0).mean())
 
+    def optimism(self, moments: Moments) -> float:
+        """Return the risk on new rows over that on these, by generalised cross-validation."""
+        variances = np.maximum(np.linalg.eigvalsh(moments.cov_x), 0)
+        freedom = 1 + np.sum(variances / np.maximum(variances + self.ridge, np.finfo(float).tiny))
+        return float(max(1 - freedom / moments.count, _ROUNDING) ** -2)
+
     def _require_regular(self, system: Array, environment: str) -> None:
         with suppress(np.linalg.LinAlgError):
             if np.all(np.diag(np.linalg.cholesky(system)) ** 2 > _LEAST_OWN_VARIANCE):

@@ -1,5 +1,6 @@
 """First and second moments: all that a linear estimator or its squared error depends on."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -44,6 +45,8 @@ class Moments:
     cov_xy: Array
     """(d, K)."""
     var_y: Array
+    count: float = math.inf
+    """The number of rows behind them."""
 
     @staticmethod
     def of(name: str, x: Array, y: Array) -> "Moments":
@@ -52,7 +55,8 @@ class Moments:
         cov_x = column_gram(x, mean_x) / len(x)
         parts = Rows.of(x).stream(lambda chunk, at: (chunk - mean_x).T @ (y[at] - mean_y))
         cov_xy = sum(parts, np.zeros(())) / len(x)
-        return Moments(name, mean_x, mean_y, cov_x, cov_xy, np.mean((y - mean_y) ** 2, axis=0))
+        var_y = np.mean((y - mean_y) ** 2, axis=0)
+        return Moments(name, mean_x, mean_y, cov_x, cov_xy, var_y, len(x))
 
     @staticmethod
     def pooled(parts: Sequence["Moments"], shares: Array) -> "Moments":
@@ -68,6 +72,7 @@ class Moments:
             _weighted_sum([part.cov_x for part in parts], shares) + apart_x.T @ apart_x,
             _weighted_sum([part.cov_xy for part in parts], shares) + apart_x.T @ apart_y,
             _weighted_sum([part.var_y for part in parts], shares) + np.sum(apart_y**2, axis=0),
+            sum(part.count for part in parts),
         )
 
     @property

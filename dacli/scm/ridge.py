@@ -13,7 +13,8 @@ from dacli.scm.training import Training
 # Shares of the total variance, so that the choice does not depend on the features' unit.
 _CANDIDATES = np.logspace(-9, 0, 37)
 _MOST_ROWS = 4000
-_TOLERANCE = 0.02
+_MOST_EXTRA_ERROR = 0.02
+_MOST_LOST_FIT = 0.05
 
 
 class LeaveOneOut:
@@ -45,4 +46,7 @@ class LeaveOneOut:
         """
         ridges = _CANDIDATES * (self._variances.sum() or 1)
         errors = np.array([np.mean((self.y - self.predictions(each)) ** 2) for each in ridges])
-        return float(ridges[errors <= errors.min() * (1 + _TOLERANCE)][-1])
+        least = errors.min()
+        explained = max(np.var(self.y, axis=0).mean() - least, 0)
+        allowed = least + min(_MOST_EXTRA_ERROR * least, _MOST_LOST_FIT * explained)
+        return float(ridges[errors <= allowed][-1])

@@ -7,10 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from dacli.core.arrays import Array
+from dacli.core.memory import require_memory
 from dacli.core.rows import Rows
 from dacli.numerics.principal import RowSpace
 from dacli.scm.least_squares import SingularSystem
 from dacli.scm.moments import LinearFit, Moments, require_moderate
+
+# Square matrices that are held at once, besides one for each source.
+_WORKING_MATRICES = 10
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Training:
         y = np.concatenate([responses for _, responses in sources.values()])
         ends = np.cumsum([0, *map(len, parts)]).tolist()
         spans = dict(zip(sources, map(slice, ends, ends[1:]), strict=False))
+        _require_room(len(y), target, len(parts))
         sums = target.stream(lambda chunk, _: chunk.sum(axis=0, dtype=float))
         target_mean = sum(sums, np.zeros(1)) / len(target)
         if target.width <= len(y):
@@ -74,5 +79,17 @@ class Training:
         """Turn a fit in these coordinates into one on the features."""
         if self.space is None:
             return fit
-        coefficients = self.space.lift(fit.coefficients)
+        coefficients = self.lift_directions(fit.coefficients)
         return LinearFit(coefficients, fit.intercept - self.space.center @ coefficients)
+
+    def lift_directions(self, columns: Array) -> Array:
+        return columns if self.space is None else self.space.lift(columns)
+
+
+def _require_room(count: int, like: Rows, sources: int) -> None:
+    squares = 8 * (sources + _WORKING_MATRICES) * min(count, like.width) ** 2
+    require_memory(
+        count * like.width * np.dtype(like.dtype).itemsize + squares,
+        f"least squares on {count:,} samples with {like.width:,} features",
+        "use fewer source samples or fewer features",
+    )

@@ -19,8 +19,9 @@ HEAVY = {"sklearn", "ot", "pandas", "scipy", "numba", "matplotlib"}
 @pytest.mark.parametrize(
     ("command", "unwanted"),
     [
-        ("--help", HEAVY | {"numpy", "rich"}),
+        *((f"{start} --help", HEAVY | {"numpy", "rich"}) for start in ("", "scm", "scm risk")),
         *((command, HEAVY) for command in ("status", "evaluate", "predict", "adapt -p reg=0.1")),
+        ("adapt --method cirm", HEAVY),
     ],
 )
 def test_light_commands_load_no_heavy_library(dacli, tables, command, unwanted):

@@ -15,7 +15,6 @@ from dacli.core.params import param
 from dacli.methods.base import Adapted, Method, Task
 from dacli.methods.causal.decision import Discriminant, Largest
 from dacli.scm.estimators import Estimators
-from dacli.scm.invariance import class_invariance_rows
 from dacli.scm.least_squares import DEFAULT_PENALTY, LeastSquares
 from dacli.scm.moments import LinearFit, Moments
 from dacli.scm.ridge import LeaveOneOut
@@ -65,9 +64,8 @@ class InvariantClassifier(Method):
         training.require_enough(ridge)
         solver = LeastSquares(self.penalty, ridge)
         # Sources count by their size, so that a handful of rows cannot outweigh thousands.
-        invariance = class_invariance_rows(training.sources, training.sizes)
         given = Estimators(
-            training.sources, training.sizes, training.target_mean, solver, invariance
+            training.sources, training.sizes, training.target_mean, solver, has_classes=True
         )
         blend = self.estimate(given)
 

@@ -3,6 +3,8 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 
+import numpy as np
+
 from dacli.core.params import param
 from dacli.methods.causal.invariant import Blend, InvariantClassifier
 from dacli.scm.estimators import Estimators, Gap
@@ -32,7 +34,9 @@ class MatchingClassifier(InvariantClassifier):
                 )
             if complete:
                 rivals = complete[:1] if self.sources == "first" else complete
-                fits, shares = given.rivals(rivals, gap)
+                # On its own rows the smallest source would always seem the best.
+                optimism = np.array(list(map(given.solver.optimism, rivals)))
+                fits, shares = given.rivals(rivals, gap, optimism)
                 named = dict(zip((each.name for each in rivals), shares.tolist(), strict=True))
                 return Blend(fits, rivals, shares, {"source_weights": named})
         return Blend([given.matched(given.pooled, gap)], [given.pooled])

@@ -41,22 +41,28 @@ def vector(
     They may be one number for all, a list, or a mapping by name in which X is every feature.
     """
     names = [*features, *([label] if label else [])]
-    if is_list(node):
-        require_length(tree, node, what, names, "number")
-        pairs = enumerate(zip(names, node.value, strict=True))
-        return {at: number(tree, item, f"{what} for {name}") for at, (name, item) in pairs}
     if not is_mapping(node):
-        return dict.fromkeys(range(len(names)), number(tree, node, what))
+        return _by_position(tree, node, what, names)
+    if not node.value:
+        return {}
     is_taken = ALL_FEATURES.casefold() in map(str.casefold, names)
     given = tree.fields(node, what, names if is_taken else [*names, ALL_FEATURES], "variable")
     entries = {}
     if not is_taken and ALL_FEATURES in given:
-        entries = vector(tree, given[ALL_FEATURES], f"{what} for {ALL_FEATURES}", features)
+        entries = _by_position(tree, given[ALL_FEATURES], f"{what} for {ALL_FEATURES}", features)
     return entries | {
         at: number(tree, given[name], f"{what} for {name}")
         for at, name in enumerate(names)
         if name in given
     }
+
+
+def _by_position(tree: YamlTree, node: Node, what: str, names: Sequence[str]) -> dict[int, Entry]:
+    if not is_list(node):
+        return dict.fromkeys(range(len(names)), number(tree, node, what))
+    require_length(tree, node, what, names, "number")
+    pairs = enumerate(zip(names, node.value, strict=True))
+    return {at: number(tree, item, f"{what} for {name}") for at, (name, item) in pairs}
 
 
 def require_length(tree: YamlTree, node: Node, what: str, names: Sequence[str], part: str) -> None:

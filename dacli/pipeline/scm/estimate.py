@@ -6,6 +6,8 @@ import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.parallel import serial_blas
+from dacli.core.rows import Rows
+from dacli.features.statistics import mean_and_deviation
 from dacli.pipeline.scm.fitting import EstimatorChoice, Fits, sample_fits
 from dacli.pipeline.scm.tables import NumericDomain, Regression
 from dacli.scm.estimators import ESTIMATORS
@@ -21,6 +23,15 @@ class Estimates:
     target: dict[str, float] | None
     """Squared error on the target's labelled rows, if it has any."""
     predictions: dict[str, Array]
+
+    @property
+    def relative_drift(self) -> Array | None:
+        """How far each feature is from invariant given the label, in standard deviations."""
+        if self.fits.drift is None:
+            return None
+        rows = Rows.stack([Rows.of(source.labelled[0]) for source in self.task.sources])
+        _, deviation = mean_and_deviation(rows)
+        return self.fits.drift / np.where(deviation > 0, deviation, np.inf)
 
 
 def estimate(task: Regression, choice: EstimatorChoice) -> Estimates:

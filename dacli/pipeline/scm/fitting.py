@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.core.errors import unknown_name
+from dacli.core.errors import InputError, unknown_name
 from dacli.core.params import Configurable, param
 from dacli.core.rows import Rows
 from dacli.scm.estimators import ESTIMATORS, Estimators
-from dacli.scm.least_squares import DEFAULT_PENALTY, LeastSquares, Undefined
+from dacli.scm.least_squares import DEFAULT_PENALTY, LeastSquares, SingularSystem, Undefined
 from dacli.scm.model import CausalModel
 from dacli.scm.moments import LinearFit
 from dacli.scm.ridge import LeaveOneOut
@@ -64,6 +64,8 @@ class Fits:
     notes: list[str]
     settings: Mapping[str, float] = field(default_factory=dict)
     """The penalty and the ridge; empty for the population estimators."""
+    drift: Array | None = None
+    """The standard deviation across sources of each feature's mean given the label."""
 
 
 def population_fits(model: CausalModel, choice: EstimatorChoice) -> Fits:
@@ -95,7 +97,10 @@ def sample_fits(
     solver = LeastSquares(settings.penalty, ridge, () if training.space else features, remedy)
     given = Estimators(training.sources, _equal_shares(len(sources)), training.target_mean, solver)
     fits = _fit(given, list(sources), choice, training.lift)
-    return replace(fits, settings={"penalty": settings.penalty, "ridge": ridge})
+    drift = None
+    if len(sources) > 1 and all(source.var_y.all() for source in given.sources):
+        drift = np.linalg.norm(training.lift_directions(given.invariance.T), axis=1)
+    return replace(fits, settings={"penalty": settings.penalty, "ridge": ridge}, drift=drift)
 
 
 def _fit(
@@ -109,21 +114,25 @@ def _fit(
         raise unknown_name("--base source", base, sources)
     fits: dict[str, LinearFit] = {}
     remarks: dict[str, list[str]] = {}
+    failures: list[InputError] = []
     for name in choice.among([*ORACLES, *ESTIMATORS]):
         if name in ORACLES:
             continue
         try:
             fits[name] = lift(ESTIMATORS[name](given, given.sources[sources.index(base)]))
-        except Undefined as cause:
-            remarks.setdefault(f"left out, since {cause}", []).append(name)
+        except (SingularSystem, Undefined) as cause:
+            failures.append(cause)
+            remarks.setdefault(f"could not be fitted: {cause}", []).append(name)
             continue
         if len(sources) == 1 and name in _NEED_SEVERAL:
-            remark = "equal to OLSSrc, since one source leaves nothing to compare"
+            remark = "came out equal to OLSSrc, since one source leaves nothing to compare"
             remarks.setdefault(remark, []).append(name)
         elif not fits[name].coefficients.any():
-            remark = "a constant, since no direction that it may use tells of the label"
+            remark = "came out constant, since no direction that it may use tells of the label"
             remarks.setdefault(remark, []).append(name)
-    return Fits(fits, base, [f"{', '.join(names)}: {text}" for text, names in remarks.items()])
+    if failures and not fits:
+        raise failures[0]
+    return Fits(fits, base, [f"{', '.join(names)} {text}" for text, names in remarks.items()])
 
 
 def _equal_shares(count: int) -> Array:

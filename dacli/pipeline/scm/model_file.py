@@ -130,8 +130,6 @@ class _Writing:
         return self.fields[key]
 
     def _vector(self, node: Node, what: str, with_label: bool = False) -> dict[int, Entry]:
-        if node.value == [] and is_mapping(node):
-            return {}
         return vector(self.tree, node, what, self.features, self.label if with_label else None)
 
     def _parents(self) -> Edges:

@@ -59,14 +59,14 @@ def read_regression(paths: Sequence[str], options: ReadOptions, flags: RoleFlags
         )
     roles = current_roles(work)
     notes = done.notes + [
-        f"{source['name']}: {source['count'] - source['labelled']:,} rows have no label and were "
-        "left out"
+        f"{source['name']}: only the {source['labelled']:,} of {source['count']:,} rows that have "
+        "a label were used"
         for source in roles.sources
         if source["labelled"] < source["count"]
     ]
     domains = [_numeric(work, entry) for entry in (*roles.sources, roles.target)]
     if missing := sum(np.count_nonzero(np.isnan(domain.x)) for domain in domains):
-        notes.append(f"{missing:,} missing values were filled with their column's source mean")
+        notes.append(f"missing values ({missing:,}) were filled with their column's source mean")
         fill = fill_missing([Rows.of(domain.x) for domain in domains])
         domains = [replace(each, x=fill.apply(Rows.of(each.x), 0).dense()) for each in domains]
     features = tuple(done.columns) or numbered("x", done.dataset["shape"][0])

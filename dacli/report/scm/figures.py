@@ -61,11 +61,15 @@ def _rows(path: Path, title: str, measure: str, risks: Mapping[str, Array]) -> I
     """Give a panel with a row for each estimator, on an axis that suits these risks."""
     with canvas(path, 7.5, 1.6 + 0.45 * len(risks)) as figure:
         panel = figure.subplots()
-        least = min((each.min() for each in risks.values()), default=0)
+        least = min(each.min() for each in risks.values())
         is_wide = least > 0 and max(each.max() for each in risks.values()) > _WIDE_RANGE * least
         panel.set(title=title, xlabel=measure, xscale="log" if is_wide else "linear")
         yield panel
-        if not is_wide:
+        if is_wide:
+            # The usual labels of this axis are mathematics, which the canvas does not set.
+            panel.xaxis.set_major_formatter("{x:g}")
+            panel.xaxis.set_minor_formatter("")
+        else:
             panel.set_xlim(left=0)
         panel.set_yticks(range(len(risks)), list(map(shown_name, risks)))
         panel.set_ylim(len(risks) - 0.4, -0.8)

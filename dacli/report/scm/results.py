@@ -69,7 +69,18 @@ def estimate_result(done: Estimates) -> Result:
     record = {"source": sources, "target": task.target.name}
     figures = {"source_error": done.source, "target_error": done.target}
     heading = f"{listing(sources)} -> {task.target.name}"
-    return _fits_result(heading, record, done.fits, task.features, figures)
+    result = _fits_result(heading, record, done.fits, task.features, figures)
+    if (drift := done.relative_drift) is None:
+        return result
+    by_feature = dict(zip(task.features, drift.tolist(), strict=True))
+    rows = [
+        (name, f"{by_feature[name]:.3f}") for name in sorted(by_feature, key=by_feature.__getitem__)
+    ]
+    section: list[Block] = [
+        "Drift between the sources given the label, in standard deviations; 0 is invariant",
+        Table(("Feature", "Drift"), rows, "lr"),
+    ]
+    return Result({**result.record, "drift": by_feature}, [*result.sections, section], result.flat)
 
 
 def study_result(study: Study) -> Result:
@@ -150,4 +161,4 @@ def _prefixed(prefix: str, values: Mapping[str, float]) -> dict[str, float]:
 
 
 def _flat(rows: Sequence[Mapping[str, Any]]) -> Table:
-    return records_table(list(rows[0]) if rows else ["name"], rows)
+    return records_table(list(rows[0]), rows)
