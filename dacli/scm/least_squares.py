@@ -14,7 +14,7 @@ DEFAULT_PENALTY = 10.0
 
 # These apply once every feature has unit variance, so that units have no say.
 _LEAST_CONSTRAINT = 1e-10
-_LEAST_OWN_VARIANCE = 1e-13
+_LEAST_EIGENVALUE = 1e-11
 _ROUNDING = 1e-13
 
 
@@ -79,8 +79,9 @@ class LeastSquares:
 
     def _require_regular(self, system: Array, environment: str) -> None:
         with suppress(np.linalg.LinAlgError):
-            if np.all(np.diag(np.linalg.cholesky(system)) ** 2 > _LEAST_OWN_VARIANCE):
-                return
+            # The factor exists exactly if every eigenvalue is above the bound.
+            np.linalg.cholesky(system - _LEAST_EIGENVALUE * np.eye(len(system)))
+            return
         cause = "some features are constant or linearly dependent"
         if self.features:
             constant = np.diag(system) == 0

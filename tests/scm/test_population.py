@@ -1,6 +1,8 @@
 """What holds in every model, on exact moments."""
 
+from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.linalg import null_space
 
 from dacli.pipeline.scm.fitting import EstimatorChoice, population_fits
-from dacli.scm.least_squares import LeastSquares
+from dacli.scm.least_squares import LeastSquares, SingularSystem
 from dacli.scm.moments import Moments
 from dacli.scm.monte_carlo import measured_risks
 from dacli.scm.random_models import RandomModels
@@ -151,3 +153,16 @@ def test_random_models_are_as_described(graph):
     assert not shifts[:, :50].any()
     assert shifts[:, 50:-1].std() == pytest.approx(1, rel=0.1)
     assert shifts[:, -1].tolist() == [0, 0, 2]
+
+
+def test_long_chains_of_effects_give_the_right_risk_or_none():
+    solved = set()
+    for features, seed in product((80, 130), range(20)):
+        model = drawn(seed, features=features)
+        target = model.moments(model.target)
+        with suppress(SingularSystem):
+            # The label's variance given its children, from the precision matrix.
+            expected = 1 / (1 + np.sum(model.effects[:, -1] ** 2))
+            assert target.risk(LeastSquares().fit(target)) == pytest.approx(expected, rel=1e-5)
+            solved.add((features, seed))
+    assert solved >= set(product([80], range(20)))

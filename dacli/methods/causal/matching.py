@@ -1,6 +1,7 @@
 """What DIP and CIRM share: the choice of the sources that are matched to the target."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from dacli.core.params import param
 from dacli.methods.causal.invariant import Blend, InvariantClassifier
 from dacli.scm.estimators import Estimators, Gap
+from dacli.scm.moments import Moments
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,19 +26,19 @@ class MatchingClassifier(InvariantClassifier):
 
     def estimate(self, given: Estimators) -> Blend:
         gap = self.gap(given)
-        if self.sources != "pooled":
-            # A source that lacks a class has the least loss, and would never predict that class.
-            complete = [source for source in given.sources if source.class_shares.all()]
-            if lacking := len(given.sources) - len(complete):
-                outcome = "were passed over" if complete else "were pooled instead"
-                self.note(
-                    f"sources that lack a class ({lacking} of {len(given.sources)}) {outcome}"
-                )
-            if complete:
-                rivals = complete[:1] if self.sources == "first" else complete
-                # On its own rows the smallest source would always seem the best.
-                optimism = np.array(list(map(given.solver.optimism, rivals)))
-                fits, shares = given.rivals(rivals, gap, optimism)
-                named = dict(zip((each.name for each in rivals), shares.tolist(), strict=True))
-                return Blend(fits, rivals, shares, {"source_weights": named})
-        return Blend([given.matched(given.pooled, gap)], [given.pooled])
+        rivals = [] if self.sources == "pooled" else self._rivals(given.sources)
+        if not rivals:
+            return Blend([given.matched(given.pooled, gap)], [given.pooled])
+        # On its own rows the smallest source would always seem the best.
+        optimism = np.array(list(map(given.solver.optimism, rivals)))
+        fits, shares = given.rivals(rivals, gap, optimism)
+        named = dict(zip((each.name for each in rivals), shares.tolist(), strict=True))
+        return Blend(fits, rivals, shares, {"source_weights": named})
+
+    def _rivals(self, sources: Sequence[Moments]) -> list[Moments]:
+        """Return the sources to match one by one: a fit never predicts a class that it lacked."""
+        complete = [source for source in sources if source.class_shares.all()]
+        if lacking := len(sources) - len(complete):
+            outcome = "were passed over" if complete else "were pooled instead"
+            self.note(f"sources that lack a class ({lacking} of {len(sources)}) {outcome}")
+        return complete[:1] if self.sources == "first" else complete

@@ -76,7 +76,7 @@ def population_fits(model: CausalModel, choice: EstimatorChoice) -> Fits:
 
 
 def exact_solver(model: CausalModel) -> LeastSquares:
-    remedy = "give each feature a variance above 0, and keep chains of effects moderate"
+    remedy = "give each feature a variance above 0, or make the effects smaller"
     return LeastSquares(features=model.features, remedy=remedy)
 
 
@@ -128,7 +128,7 @@ def _fit(
             remark = "came out equal to OLSSrc, since one source leaves nothing to compare"
             remarks.setdefault(remark, []).append(name)
         elif not fits[name].coefficients.any():
-            remark = "came out constant, since no direction that it may use tells of the label"
+            remark = "came out constant, since no permitted direction tells of the label"
             remarks.setdefault(remark, []).append(name)
     if failures and not fits:
         raise failures[0]
