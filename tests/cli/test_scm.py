@@ -1,4 +1,5 @@
 import csv
+import re
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ sources:
 target: {shift: [0, 3, 2, 0.2]}
 """
 ESTIMATE = "scm estimate tables --label illness"
+MANUAL = (Path(__file__).parents[2] / "docs" / "causal.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(autouse=True)
@@ -250,3 +252,14 @@ def test_a_wrong_call_gives_one_line_and_changes_nothing(dacli, line, cause):
     np.savez("pictures", X=np.ones((2, 4, 4)), y=[1, 2])
     np.savez("huge", X=np.eye(3, 2) * 1e200, y=[1, 2, 3])
     assert_refused(dacli, line, cause)
+
+
+@pytest.mark.parametrize("name", [command.__name__ for command in SCM_COMMANDS])
+def test_the_manual_names_every_option(dacli, name):
+    options = set(re.findall(r"--[a-z-]+", dacli(f"scm {name} --help").out)) - {"--help"}
+    assert options <= set(re.findall(r"--[a-z-]+", MANUAL))
+
+
+def test_the_model_in_the_manual_is_one(dacli):
+    Path("shown.yaml").write_text(MANUAL.split("```yaml")[1].split("```")[0])
+    assert dacli("scm risk shown.yaml --format json").json["model"]["b"] == [1, 1, 0]
