@@ -1,6 +1,9 @@
 """Adaptation methods, by the names that `--method` takes."""
 
 from dacli.methods.base import Adapted, Method, Task
+from dacli.methods.causal.cip import ConditionalInvariance
+from dacli.methods.causal.cirm import ResidualMatching
+from dacli.methods.causal.dip import DomainInvariantProjection
 from dacli.methods.none import NoAdaptation
 from dacli.methods.priors.label_shift import LabelShift
 from dacli.methods.transport.ot import OptimalTransport
@@ -17,5 +20,8 @@ _ALL: tuple[type[Method], ...] = (
     KernelMeanMatching,
     LeastSquaresImportance,
     OptimalTransport,
+    ConditionalInvariance,
+    DomainInvariantProjection,
+    ResidualMatching,
 )
 METHODS = {method.name: method for method in _ALL}
