@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from dacli.core.params import param
 from dacli.methods.causal.matching import MatchingClassifier
 from dacli.scm.estimators import Estimators, Gap
+from dacli.scm.least_squares import DEFAULT_PENALTY
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +21,11 @@ class DomainInvariantProjection(MatchingClassifier):
     """
 
     name = "dip"
+
+    # It sees the target's own shift, so it has no small differences between sources to magnify.
+    penalty: float = param(
+        DEFAULT_PENALTY, "Weight of the constraint; keep it far below the number of samples.", ge=0
+    )
 
     def gap(self, given: Estimators) -> Gap:
         return given.mean_gap

@@ -37,11 +37,13 @@ class Blend:
 class InvariantClassifier(Method):
     uses_classifier = False
 
-    penalty: float = param(
-        DEFAULT_PENALTY, "Weight of the constraint; keep it far below the number of samples.", ge=0
+    penalty: float | None = param(
+        None,
+        "Weight of the constraint; `auto` is the root of the source's size, and at least 10.",
+        ge=0,
     )
     ridge: float | None = param(
-        None, "Added to each feature's variance; auto is by leave-one-out on the sources.", ge=0
+        None, "Added to each feature's variance; `auto` is by leave-one-out on the sources.", ge=0
     )
     decision: str = param(
         "discriminant",
@@ -62,7 +64,9 @@ class InvariantClassifier(Method):
         held_out = LeaveOneOut(training)
         ridge = held_out.best_ridge() if self.ridge is None else self.ridge
         training.require_enough(ridge)
-        solver = LeastSquares(self.penalty, ridge)
+        # Exact in the limit, yet far below the samples, or their noise would act as a constraint.
+        growing = max(DEFAULT_PENALTY, round(len(task.source.y) ** 0.5, 0))
+        solver = LeastSquares(growing if self.penalty is None else self.penalty, ridge)
         # Sources count by their size, so that a handful of rows cannot outweigh thousands.
         given = Estimators(
             training.sources, training.sizes, training.target_mean, solver, has_classes=True
@@ -77,7 +81,7 @@ class InvariantClassifier(Method):
             model.probabilities(task.target),
             model,
             details={"signal_kept": self._signal_kept(blend, solver), **blend.details},
-            chosen={"ridge": ridge} if self.ridge is None else {},
+            chosen={"penalty": solver.penalty, "ridge": ridge},
             feature_map=lambda rows: rows.apply(scores),
         )
 

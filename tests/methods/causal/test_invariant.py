@@ -103,6 +103,14 @@ def test_a_tiny_source_does_no_harm(method):
     assert accuracy(method, [large, tiny], target) >= accuracy(method, [large], target) - 2
 
 
+@pytest.mark.parametrize("kind", [CIP, CIRM])
+def test_more_samples_hold_against_a_target_far_beyond_the_sources(kind):
+    world = World(0, 2)
+    sources = [world.domain(world.random.normal(0, 0.7, SHIFTED), count=2000) for _ in range(6)]
+    target = world.domain(world.harmful_shift())
+    assert accuracy(kind(), sources, target) > accuracy(kind(penalty=10), sources, target) + 10
+
+
 def test_cirm_survives_the_label_shift_that_ruins_dip():
     world = World(0, 2)
     sources = [world.domain(world.random.normal(size=SHIFTED)) for _ in range(5)]
