@@ -1,6 +1,6 @@
 """Time the label-shift and weighting methods beside skada's, and print a Markdown table.
 
-    pip install -e '.[peers]' && python benchmarks/reweighting.py
+    python benchmarks/reweighting.py
 
 Each side goes from arrays to target labels with logistic regression (C = 0.1), in a fresh process.
 "Solve" is the best of a few calls; "first call" includes loading the libraries.

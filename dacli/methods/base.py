@@ -51,6 +51,8 @@ class Adapted:
     """Of the source rows."""
     feature_map: Callable[[Rows], Array] | None = None
     """Takes rows of either domain into the space where the method compares them."""
+    aligned: tuple[Rows, Rows] | None = None
+    """The source's and the target's rows as the method came to see them. They may be lazy."""
     carry: Callable[[Array], Array] | None = None
     """Takes values of the source rows to those of the target rows that are coupled to them."""
     curves: Mapping[str, Array] = field(default_factory=dict)

@@ -42,10 +42,12 @@ class View(Fitted):
             after = np.concatenate([before[:count], adapted.carry(before[:count])])
         if adapted.feature_map:
             after = _plane(adapted.feature_map(rows), shown)
+        if adapted.aligned:
+            after = _plane(sketched(Rows.stack(adapted.aligned), _MOST_COLUMNS, task.seed), shown)
         weights = np.ones(len(rows))
         weights[:count] = 1 if adapted.weights is None else adapted.weights
         codes = np.concatenate([source.y, adapted.probabilities.argmax(axis=1)])
-        own_space = adapted.feature_map is not None
+        own_space = bool(adapted.feature_map or adapted.aligned)
         return View(
             before[shown], after[shown], own_space, shown >= count, codes[shown], weights[shown]
         )
