@@ -6,6 +6,7 @@ from dacli.methods.causal.cirm import ResidualMatching
 from dacli.methods.causal.dip import DomainInvariantProjection
 from dacli.methods.none import NoAdaptation
 from dacli.methods.priors.label_shift import LabelShift
+from dacli.methods.pseudo.self_training import SelfTraining
 from dacli.methods.transport.ot import OptimalTransport
 from dacli.methods.weighting.importance import Importance
 from dacli.methods.weighting.kmm import KernelMeanMatching
@@ -23,5 +24,6 @@ _ALL: tuple[type[Method], ...] = (
     ConditionalInvariance,
     DomainInvariantProjection,
     ResidualMatching,
+    SelfTraining,
 )
 METHODS = {method.name: method for method in _ALL}

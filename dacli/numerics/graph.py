@@ -8,6 +8,8 @@ from dacli.core.arrays import Array
 from dacli.core.rows import Rows
 from dacli.numerics.neighbours import nearest
 
+_PROPAGATION_TOL = 1e-4
+
 
 def other_neighbours(points: Array, count: int) -> Array:
     """Return (n, min(count, n - 1)): each point's nearest other points, the nearest first."""
@@ -32,3 +34,12 @@ def normalised_adjacency(neighbours: Array, weights: Array) -> Any:
     totals = links.sum(axis=1)
     scale = diags_array(np.divide(1, np.sqrt(totals), out=np.zeros(count), where=totals > 0))
     return (scale @ links @ scale).tocsr()
+
+
+def propagated(adjacency: Any, values: Array, share: float) -> Array:
+    """Return F = share adjacency F + (1 - share) values (Zhou et al. 2004)."""
+    smooth = values
+    # Each step shrinks the error by `share`.
+    for _ in range(int(np.log(_PROPAGATION_TOL) / np.log(share)) + 1 if share else 0):
+        smooth = share * (adjacency @ smooth) + (1 - share) * values
+    return smooth

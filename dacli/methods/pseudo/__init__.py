@@ -1,0 +1,1 @@
+"""Methods that train on the labels which they gave the target."""
