@@ -44,7 +44,7 @@ class Weighting(EvidenceFirst):
         ge=0,
         le=1,
     )
-    cap: float = param(0.0, "The largest weight, where their mean is 1; 0 is no cap.", ge=0)
+    cap: float = param(0.0, "Cut off weights above this multiple of their mean; 0 is no cap.", ge=0)
 
     @abstractmethod
     def ratios(self, domains: Domains) -> Ratios:
