@@ -1,0 +1,45 @@
+"""Minibatch training."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.core.parallel import spans
+from dacli.numerics.network.adam import Adam
+from dacli.numerics.network.folds import Split
+from dacli.numerics.network.objective import Game
+
+BATCH = 64
+"""Rows of each domain in a step."""
+ROUND = 50
+"""Steps between two looks at the held-out rows."""
+
+
+def train(
+    game: Game,
+    source: Split,
+    target: Split,
+    steps: int,
+    random: np.random.Generator,
+    one_hot: Array | None = None,
+    strength: float = 0.0,
+) -> Iterator[None]:
+    """Train the game's layers in place, pausing after each round.
+
+    The reversed gradient rises from 0 to `strength` as in Ganin and others (2016). In the second
+    half the steps shrink to nothing, so that the last batches leave no noise in the result.
+    """
+    adam = Adam(game.layers, momentum=0.5, optimism=2) if strength else Adam(game.layers, 0.9)
+    source_rows, target_rows = (
+        each.folds.batches(steps, BATCH, random) for each in (source, target)
+    )
+    for span in spans(steps, ROUND):
+        for step in range(span.start, span.stop):
+            halves = source.take(source_rows[step]), target.take(target_rows[step])
+            labels = None if one_hot is None else one_hot.take(source_rows[step], axis=0)
+            done = step / steps
+            game.set_gradients(np.concatenate(halves, 1), labels, strength * math.tanh(5 * done))
+            adam.step(min(1, 2 * (1 - done)))
+        yield
