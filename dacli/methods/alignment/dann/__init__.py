@@ -1,0 +1,1 @@
+"""The parts of the domain-adversarial neural network that `adversarial` trains."""
