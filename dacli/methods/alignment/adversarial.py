@@ -98,8 +98,11 @@ class Adversarial(Method):
         model = networks.model(networks.target)
 
         def feature_map(rows: Rows) -> Array:
-            # The target may have an entry of its own, and nothing in a row tells its domain.
-            return (model if rows is task.target else networks.model(inputs.source)).features(rows)
+            """Take the source's rows followed by the target's, which has an entry of its own."""
+            source, target = map(rows.take, np.split(np.arange(len(rows)), [len(task.source.y)]))
+            return np.vstack(
+                [networks.model(inputs.source).features(source), model.features(target)]
+            )
 
         taken = {"route": route, "activation": networks.feature_map.activation}
         return Adapted(

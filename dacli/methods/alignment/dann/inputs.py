@@ -10,16 +10,21 @@ from dacli.core.labeled import Labeled
 from dacli.core.rows import Rows
 from dacli.features.statistics import mean_and_deviation, robust_mean_and_deviation
 from dacli.methods.alignment.dann.model import Entry, Scaling
+from dacli.numerics.kernels import evenly_spaced
 from dacli.numerics.network.folds import Folds, Split
 from dacli.numerics.principal import principal_axes
 
 NETWORKS = 4
 
+# About as many as a stage of training visits.
 _MOST_ROWS = 30_000
 _MOST_CLASS_DIRECTIONS = 64
 # Mean distance from the mean, in standard deviations. A normal column has 0.8.
 _SPARSE_DISTANCE = 0.7
+# A target that is wider than this many source deviations sets the column's scale.
 _WIDEST_TARGET = 5
+# A deviation of this many robust ones is the work of a few values.
+_WILD = 5
 # Wide features get fewer axes, found from fewer rows, so that time and memory stay bounded.
 _AXES, _AXES_VALUES = (64, 256), 1 << 23
 _SAMPLE_ROWS, _SAMPLE_VALUES = (128, 2000), 1 << 25
@@ -56,9 +61,10 @@ class Inputs:
 
     @staticmethod
     def of(source: Labeled, target: Rows, random: np.random.Generator) -> "Inputs":
-        source = _thinned(source, random)
+        if len(source.y) > _MOST_ROWS:
+            source = source.take(source.thinned(_MOST_ROWS, least=1))
         if len(target) > _MOST_ROWS:
-            target = target.take(np.sort(random.choice(len(target), _MOST_ROWS, replace=False)))
+            target = target.take(evenly_spaced(np.arange(len(target)), _MOST_ROWS))
         source_folds = Folds.drawn(source.y, NETWORKS, random)
         target_folds = Folds.unlabeled(len(target), NETWORKS, random)
 
@@ -101,21 +107,13 @@ class Inputs:
         return self.y[self.source.split.folds.held_out]
 
 
-def _thinned(source: Labeled, random: np.random.Generator) -> Labeled:
-    """Keep no more rows than training could visit, and some of every class."""
-    if len(source.y) <= _MOST_ROWS:
-        return source
-    order = random.permutation(len(source.y))
-    shuffled = source.take(order)
-    quota = source.counts() * _MOST_ROWS / len(source.y)
-    return source.take(np.sort(order[shuffled.rank_in_class() < quota[shuffled.y]]))
-
-
 def _scalings(source: Rows, target: Rows) -> tuple[Scaling, Scaling]:
     """Return one scaling for both domains, and one that gives the target the source's spread."""
-    _, source_spread = robust_mean_and_deviation(source)
+    source_center, source_spread = robust_mean_and_deviation(source)
     target_center, target_spread = robust_mean_and_deviation(target)
     center, scale = mean_and_deviation(source)
+    wild = (source_spread > 0) & (scale > _WILD * source_spread)
+    center, scale = np.where(wild, source_center, center), np.where(wild, source_spread, scale)
     if len(source.shape) > 1:
         # A picture's features share one scale; an empty corner is not to be blown up.
         scale, source_spread, target_spread = (
@@ -135,8 +133,8 @@ def _scalings(source: Rows, target: Rows) -> tuple[Scaling, Scaling]:
 
 def _leading_axes(rows: Rows) -> Array:
     """Return (features, at least one) principal axes of evenly spaced rows."""
-    count = min(len(rows), int(np.clip(_SAMPLE_VALUES // rows.width, *_SAMPLE_ROWS)))
-    sample = rows.take(np.arange(count) * len(rows) // count).dense()
+    count = int(np.clip(_SAMPLE_VALUES // rows.width, *_SAMPLE_ROWS))
+    sample = rows.take(evenly_spaced(np.arange(len(rows)), count)).dense()
     _, axes = principal_axes(sample, int(np.clip(_AXES_VALUES // rows.width, *_AXES)))
     return axes.astype(np.float32) if axes.size else np.zeros((rows.width, 1), np.float32)
 

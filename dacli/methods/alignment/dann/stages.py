@@ -58,13 +58,10 @@ def shared(
     start: Networks, inputs: Inputs, steps: int, random: Generator, strength: float
 ) -> Networks:
     """Reverse the gradient into the feature map that both domains pass through."""
-    # Slower than the discriminator, which has to keep up.
-    rate = architecture.input_rate(architecture.RATE / 2, inputs.width)
-    copy = replace(
-        start,
-        feature_map=start.feature_map.copy(rate),
-        predictor=start.predictor.copy(start.predictor.rate / 2),
-    )
+    # Slowly enough that the discriminator keeps up.
+    rate = min(start.feature_map.rate / 2, architecture.input_rate(architecture.RATE, inputs.width))
+    predictor = start.predictor.copy(start.predictor.rate / 2)
+    copy = replace(start, feature_map=start.feature_map.copy(rate), predictor=predictor)
     return played(copy, inputs, steps, random, strength)
 
 
