@@ -73,6 +73,13 @@ def test_one_shared_feature_map_aligns_the_moons_too():
     assert run(task, route="shared")[0] > run(task, route="none")[0] + 8
 
 
+def test_a_move_that_the_source_model_hardly_shows_is_undone_too():
+    task = drawn(gaussians, 300, width=20, target={"shift": [0, 3]})
+    adapted = run(task)[1].adapted
+    assert adapted.details["discriminator_accuracy_before"] < 56
+    assert adapted.chosen["route"] == "moved"
+
+
 def test_other_class_shares_are_left_alone():
     task = drawn(gaussians, 1000, width=5, target={"share": 0.85})
     adapted, solution = run(task)

@@ -6,9 +6,10 @@ from zlib import crc32
 
 import numpy as np
 
+from dacli.core.arrays import Array
 from dacli.methods.alignment.dann import architecture, stages
 from dacli.methods.alignment.dann.inputs import Inputs
-from dacli.methods.alignment.dann.shares import explaining_weights
+from dacli.methods.alignment.dann.mean_shift import mean_shift
 from dacli.methods.alignment.dann.stages import Networks
 from dacli.methods.alignment.dann.verdict import Verdict
 
@@ -64,38 +65,40 @@ class Search:
 
     def best_outcome(self, unaligned: Outcome) -> Outcome:
         """Try the candidates in turn, for as long as one could still take the lead."""
-        if not unaligned.verdict.beats_chance:
+        shift, best = mean_shift(self.inputs), unaligned
+        # A mean that has clearly moved is evidence enough, so `moved` then wins a tie.
+        margins = _MARGINS | {"moved": -1} if shift.unexplained else _MARGINS
+        if not (shift.unexplained or unaligned.verdict.beats_chance):
             return unaligned
-        best = unaligned
         least_risk = 100 - unaligned.verdict.source_accuracy
-        for name, margin in _MARGINS.items():
+        for name, margin in margins.items():
             if best.verdict.risk - margin <= least_risk:
                 break
             if self._is_trusted(name, best, unaligned):
-                outcome = self._candidate(name, unaligned.networks)
+                outcome = self._candidate(name, unaligned.networks, shift.class_weights)
                 if outcome and outcome.verdict.risk < best.verdict.risk - margin:
                     best = outcome
         return best
 
     def _is_trusted(self, name: str, best: Outcome, unaligned: Outcome) -> bool:
         """Rule out what could fool the discriminator without labelling the target any better."""
+        linear = unaligned.networks.feature_map.activation == "linear"
         if name == "moved-shared":
             # With equal moments, a linear map can match the rest by a meaningless mix of features.
-            return unaligned.networks.feature_map.activation == "relu"
+            return not linear
         if name == "turned":
-            # Two classes look much the same swapped, so a rotation is the last resort.
-            good_enough = (
-                self.inputs.class_count == 2
-                and best.verdict.gap < 2
-                and not best.verdict.lost_the_label(unaligned.verdict)
+            # Two classes on either side of a plane look the same swapped, so for them a rotation
+            # is the last resort.
+            symmetric = linear and self.inputs.class_count == 2
+            good_enough = best.verdict.gap < 2 and not best.verdict.lost_the_label(
+                unaligned.verdict
             )
-            return self.inputs.width <= stages.TURNED_AXES and not good_enough
+            return self.inputs.width <= stages.TURNED_AXES and not (symmetric and good_enough)
         return True
 
-    def _candidate(self, name: str, start: Networks) -> Outcome | None:
+    def _candidate(self, name: str, start: Networks, weights: Array | None) -> Outcome | None:
         if name != OTHER_SHARES:
             return self.follow(name, start)
-        weights = explaining_weights(self.inputs)
         if weights is None:
             return None
         return Outcome(name, start, Verdict.on(start, self.inputs, self._random(name), weights))

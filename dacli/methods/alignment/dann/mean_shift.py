@@ -1,4 +1,6 @@
-"""Whether the target could be the source with other class shares."""
+"""Whether the target's mean has moved, and whether other class shares could have moved it."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,8 +11,16 @@ from dacli.methods.alignment.dann.inputs import Inputs
 _LEAST_SHARE = 1e-6
 
 
-def explaining_weights(inputs: Inputs) -> Array | None:
-    """Return class weights that give the source the target's mean, if it needs and has any.
+@dataclass(frozen=True)
+class MeanShift:
+    unexplained: bool = False
+    """The mean has moved to where no class shares put it."""
+    class_weights: Array | None = None
+    """Those that give the source the target's mean, if it has moved and there are any."""
+
+
+def mean_shift(inputs: Inputs) -> MeanShift:
+    """Compare the target's mean with mixtures of the source's class means.
 
     The means may differ by what sampling explains: a squared distance within four standard
     deviations of its expectation.
@@ -30,4 +40,6 @@ def explaining_weights(inputs: Inputs) -> Array | None:
         miss = np.sum((target_mean - mix @ means) ** 2)
         return bool(miss <= noise.sum() + 4 * np.sqrt(2 * noise @ noise))
 
-    return fitted / shares if fits(fitted) and not fits(shares) else None
+    if fits(shares):
+        return MeanShift()
+    return MeanShift(class_weights=fitted / shares) if fits(fitted) else MeanShift(unexplained=True)
