@@ -1,6 +1,6 @@
 """Time adversarial alignment beside skada's DANN, and print a Markdown table.
 
-    pip install -e '.[peers]' skorch torch && python benchmarks/adversarial.py
+    pip install skorch torch && python benchmarks/adversarial.py
 
 Each side goes from the two domains to the target's labels; imports are not timed. Times are medians
 and accuracies means over the seeds.

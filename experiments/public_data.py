@@ -60,10 +60,10 @@ def task_groups(data):
     }
 
 
-def accuracies(kind, sources, target, methods, normalize=None, classifier=None):
+def accuracies(kind, sources, target, methods, normalize=None, seed=0):
     """Return the target accuracy without adaptation, then with each (method, parameters)."""
-    choice = {"classifier": classifier, "parameters": {}, "normalize": normalize}
-    settings = ModelSettings.chosen(choice, kind)
+    choice = {"classifier": None, "parameters": {}, "normalize": normalize}
+    settings = ModelSettings.chosen(choice, kind, seed)
     featurize = LocalPatterns().rows if kind == "lbp" else plain_rows
     named = {source.name: (source.samples, source.labels) for source in sources}
     figures, source_fit = [], None

@@ -1,5 +1,6 @@
 """Adaptation methods, by the names that `--method` takes."""
 
+from dacli.methods.alignment.adversarial import Adversarial
 from dacli.methods.base import Adapted, Method, Task
 from dacli.methods.causal.cip import ConditionalInvariance
 from dacli.methods.causal.cirm import ResidualMatching
@@ -20,6 +21,7 @@ _ALL: tuple[type[Method], ...] = (
     Importance,
     KernelMeanMatching,
     LeastSquaresImportance,
+    Adversarial,
     OptimalTransport,
     ConditionalInvariance,
     DomainInvariantProjection,

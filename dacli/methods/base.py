@@ -49,8 +49,6 @@ class Adapted:
     # What the method did, for the figure.
     weights: Array | None = None
     """Of the source rows."""
-    feature_map: Callable[[Rows], Array] | None = None
-    """Takes rows of either domain into the space where the method compares them."""
     aligned: tuple[Rows, Rows] | None = None
     """The source's and the target's rows as the method came to see them. They may be lazy."""
     carry: Callable[[Array], Array] | None = None

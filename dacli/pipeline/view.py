@@ -40,14 +40,12 @@ class View(Fitted):
         before = after = _plane(sketched(rows, _MOST_COLUMNS, task.seed), shown)
         if adapted.carry:
             after = np.concatenate([before[:count], adapted.carry(before[:count])])
-        if adapted.feature_map:
-            after = _plane(adapted.feature_map(rows), shown)
         if adapted.aligned:
             after = _plane(sketched(Rows.stack(adapted.aligned), _MOST_COLUMNS, task.seed), shown)
         weights = np.ones(len(rows))
         weights[:count] = 1 if adapted.weights is None else adapted.weights
         codes = np.concatenate([source.y, adapted.probabilities.argmax(axis=1)])
-        own_space = bool(adapted.feature_map or adapted.aligned)
+        own_space = adapted.aligned is not None
         return View(
             before[shown], after[shown], own_space, shown >= count, codes[shown], weights[shown]
         )

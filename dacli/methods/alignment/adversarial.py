@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dacli.core.arrays import Array
 from dacli.core.errors import Note
 from dacli.core.params import AUTO, param
 from dacli.core.progress import progress
-from dacli.core.rows import Rows
 from dacli.methods.alignment.dann.inputs import Inputs
 from dacli.methods.alignment.dann.search import OTHER_SHARES, ROUTES, Outcome, Search
 from dacli.methods.alignment.dann.stages import Networks
@@ -96,20 +94,13 @@ class Adversarial(Method):
 
     def _answer(self, task: Task, inputs: Inputs, networks: Networks, route: str) -> Adapted:
         model = networks.model(networks.target)
-
-        def feature_map(rows: Rows) -> Array:
-            """Take the source's rows followed by the target's, which has an entry of its own."""
-            source, target = map(rows.take, np.split(np.arange(len(rows)), [len(task.source.y)]))
-            return np.vstack(
-                [networks.model(inputs.source).features(source), model.features(target)]
-            )
-
+        source_features = networks.model(inputs.source).features(task.source.rows)
         taken = {"route": route, "activation": networks.feature_map.activation}
         return Adapted(
             model.probabilities(task.target),
             model,
             chosen={key: value for key, value in taken.items() if getattr(self, key) == AUTO},
-            feature_map=feature_map,
+            aligned=(source_features, model.features(task.target)),
         )
 
 
@@ -129,4 +120,4 @@ def _note_failures(after: Verdict, before: Verdict) -> None:
 
 
 def _note(text: str) -> None:
-    warnings.warn(f"{Adversarial.name}: {text}", Note, stacklevel=1)
+    warnings.warn(text, Note, stacklevel=1)

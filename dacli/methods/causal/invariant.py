@@ -77,12 +77,13 @@ class InvariantClassifier(Method):
         logits = training.lift(LinearFit.blend(each, blend.shares))
         model = LinearModel(np.zeros(task.target.width), logits.coefficients, logits.intercept)
         scores = training.lift(LinearFit.blend(blend.fits, blend.shares))
+        shape = (len(task.source.classes),)
         return Adapted(
             model.probabilities(task.target),
             model,
             details={"signal_kept": self._signal_kept(blend, solver), **blend.details},
             chosen={"penalty": solver.penalty, "ridge": ridge},
-            feature_map=lambda rows: rows.apply(scores),
+            aligned=(task.source.rows.map(scores, shape), task.target.map(scores, shape)),
         )
 
     def note(self, message: str) -> None:

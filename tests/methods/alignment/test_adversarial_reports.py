@@ -80,10 +80,9 @@ def test_the_model_labels_new_target_rows():
 
 def test_the_feature_map_brings_the_classes_of_both_domains_together():
     task, (_, y, _, truth) = task_of(*MOVED), MOVED
-    z = Adversarial().adapt(task).feature_map(Rows.stack([task.source.rows, task.target]))
     source, target = (
-        labeled(part, codes).class_means()
-        for part, codes in zip(np.split(z, 2), (y, truth), strict=True)
+        labeled(part.dense(), codes).class_means()
+        for part, codes in zip(Adversarial().adapt(task).aligned, (y, truth), strict=True)
     )
     assert np.linalg.norm(source - target) < 0.15 * np.linalg.norm(source[0] - source[1])
 

@@ -84,9 +84,11 @@ class NetworkModel(Model):
             predictor.values,
         )
 
-    def features(self, rows: Rows) -> Array:
+    def features(self, rows: Rows) -> Rows:
         """Return z of all networks side by side, (samples, networks x units)."""
-        return self._read(rows, lambda z: np.hstack(list(z)))
+        return rows.map(
+            lambda x: self._read(Rows.of(x), lambda z: np.hstack(list(z))), (self.bias.size,)
+        )
 
     def probabilities(self, rows: Rows) -> Array:
         def mean_answer(z: Array) -> Array:
