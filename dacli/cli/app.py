@@ -13,6 +13,7 @@ from dacli.cli.clean import clean
 from dacli.cli.console import tell, write
 from dacli.cli.data import data
 from dacli.cli.demo import demo
+from dacli.cli.embed import embed
 from dacli.cli.evaluate import evaluate
 from dacli.cli.fit import fit
 from dacli.cli.lbp import lbp
@@ -27,7 +28,7 @@ from dacli.core.errors import DacliError, InputError
 from dacli.core.version import __version__
 
 COMMANDS: tuple[Callable[..., None], ...] = (
-    *(demo, run, preprocess, lbp, fit, adapt, evaluate, predict),
+    *(demo, run, preprocess, lbp, embed, fit, adapt, evaluate, predict),
     *(status, clean, methods, data),
 )
 

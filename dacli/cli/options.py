@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 DEFAULT_WORKDIR = Path("dacli-work")
 DEFAULT_METHOD = "ot"
+DEFAULT_NETWORK = "facebook/dinov2-small"
 DEFAULT_SIZE = "128x84"
 
 WorkdirPath = Annotated[
@@ -92,9 +93,18 @@ Threshold = Annotated[
     ),
 ]
 
+Device = Annotated[
+    str,
+    Option(metavar="NAME", help="Where a network runs: cpu, cuda, cuda:N, mps; auto takes a GPU."),
+]
+
 Features = Annotated[
-    Literal["pixels", "lbp"] | None,
-    Option(metavar="pixels|lbp", help="The features of pictures.  [default: the newest]"),
+    str | None,
+    Option(
+        metavar="NAME",
+        help="`pixels` goes back to the pixels; lbp, hog or a network's name requires the newest "
+        "features to be those.  [default: the newest]",
+    ),
 ]
 ClassifierName = Annotated[
     str | None,

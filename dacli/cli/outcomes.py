@@ -7,6 +7,7 @@ from dacli.cli.console import tell, tell_notes
 
 if TYPE_CHECKING:
     from dacli.pipeline.adapt import StoredRun
+    from dacli.pipeline.embed import Embedded
     from dacli.pipeline.lbp import Patterned
     from dacli.pipeline.preprocess import Preprocessed
 
@@ -21,6 +22,12 @@ def tell_preprocessed(workdir: Path, done: "Preprocessed") -> None:
 def tell_patterned(workdir: Path, done: "Patterned") -> None:
     tell_notes(done.notes)
     _tell_outcome("lbp", done.unchanged, f"the LBP features' settings to {workdir / done.file}")
+
+
+def tell_embedded(workdir: Path, done: "Embedded") -> None:
+    tell_notes(done.notes)
+    written = f"the features of {done.pictures:,} pictures to {workdir / done.file}"
+    _tell_outcome("embed", done.unchanged, f"{written}; {done.computed:,} had to be computed")
 
 
 def tell_run(workdir: Path, run: "StoredRun", with_notes: bool = True) -> None:

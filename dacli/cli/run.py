@@ -1,11 +1,11 @@
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Option
 
 from dacli.cli import groups as g
 from dacli.cli import options as o
 from dacli.cli.console import show, tell, tell_notes, tell_result
-from dacli.cli.outcomes import tell_patterned, tell_preprocessed, tell_run
+from dacli.cli.outcomes import tell_embedded, tell_patterned, tell_preprocessed, tell_run
 
 
 def run(
@@ -13,10 +13,15 @@ def run(
     paths: o.Paths = None,
     roles: g.RoleInputs,
     features: Annotated[
-        Literal["pixels", "lbp"] | None,
-        Option(metavar="pixels|lbp", help="The features of pictures.  [default: lbp]"),
+        str | None,
+        Option(
+            metavar="NAME",
+            help="The features of pictures: pixels, lbp, hog, or a network's hub name or folder.  "
+            "[default: lbp]",
+        ),
     ] = None,
     patterns: g.Patterns,
+    device: o.Device = "auto",
     model: g.Model,
     method: g.ChosenMethod,
     name: o.RunName = None,
@@ -33,6 +38,7 @@ def run(
     \b
     Example:
       dacli run ./donuts --features lbp --method ot
+      dacli run ./pacs --source sketch --target cartoon --features facebook/dinov2-small
       dacli run --source amazon.mat --target webcam.mat --normalize l1,domain-zscore
     """
     from dacli.pipeline.experiment import run_experiment
@@ -48,6 +54,7 @@ def run(
             roles,
             features=features,
             patterns=patterns,
+            device=device,
             model=model,
             method=method,
             name=name,
@@ -65,6 +72,8 @@ def run(
     tell_preprocessed(workdir, done.preprocessed)
     if done.patterned:
         tell_patterned(workdir, done.patterned)
+    if done.embedded:
+        tell_embedded(workdir, done.embedded)
     for stored in done.runs:
         tell_run(workdir, stored, with_notes=done.evaluation is None)
     if plot:

@@ -41,7 +41,7 @@ def read_dataset(survey: Survey) -> Dataset:
             part: [resize_arrays(domain, options.size) for domain in domains]
             for part, domains in found.items()
         }
-        for folder, domain in zip(folders, read_folders(folders, options), strict=True):
+        for folder, domain in zip(folders, read_folders(folders, survey), strict=True):
             found[folder] = [domain]
     domains = [domain for part in survey.parts for domain in found[part]]
     if has_pictures:

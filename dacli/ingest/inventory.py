@@ -2,14 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain
 from pathlib import Path
 
 from dacli.core.errors import InputError
 from dacli.core.parallel import spans, thread_map
 from dacli.ingest.description import Description
 from dacli.ingest.formats import suffix_of
+from dacli.ingest.hashes import file_hash
 from dacli.ingest.layout import DataFile, Layout, PictureFolder, find_layouts
 from dacli.ingest.options import Input, ReadOptions
 
@@ -22,6 +24,7 @@ class Survey:
     parts: tuple[PictureFolder | DataFile, ...]
     description: Description | None
     notes: tuple[str, ...]
+    file_hashes: Mapping[Path, str | None]
     digest: str
     """Changes with the options, names, layout and bytes, never with times or the location."""
 
@@ -33,12 +36,16 @@ def survey(inputs: Sequence[Input], options: ReadOptions) -> Survey:
     layouts = find_layouts(inputs, options.relabel)
     parts = tuple(part for layout in layouts for part in layout.parts)
     description = _shared_description(layouts)
+    files = [path for part in parts for path in _files(part)]
+    hashes = _hashes(files)
+    record = [asdict(options), _settings(description), list(map(_outline, parts)), hashes]
     return Survey(
         options,
         parts,
         description,
         notes=tuple(note for layout in layouts for note in layout.notes),
-        digest=_digest(parts, description, options),
+        file_hashes=dict(zip(files, hashes, strict=True)),
+        digest=hashlib.sha256(json.dumps(record).encode()).hexdigest(),
     )
 
 
@@ -54,33 +61,20 @@ def _settings(description: Description | None) -> object:
     return description and (description.sources, description.target, description.labels)
 
 
-def _digest(
-    parts: Sequence[PictureFolder | DataFile], description: Description | None, options: ReadOptions
-) -> str:
-    files: list[Path] = []
-    layout: list[object] = []
-    for part in parts:
-        if isinstance(part, PictureFolder):
-            files += [part.path / id_ for id_ in part.ids]
-            layout.append([part.name, part.ids, part.labels])
-        else:
-            files.append(part.path)
-            layout.append([part.name, suffix_of(part.path), part.one_domain])
-    hashes = thread_map(
-        lambda span: [_file_hash(path) for path in files[span]],
+def _files(part: PictureFolder | DataFile) -> list[Path]:
+    return [part.path / id_ for id_ in part.ids] if isinstance(part, PictureFolder) else [part.path]
+
+
+def _outline(part: PictureFolder | DataFile) -> list[object]:
+    if isinstance(part, PictureFolder):
+        return [part.name, part.ids, part.labels]
+    return [part.name, suffix_of(part.path), part.one_domain]
+
+
+def _hashes(files: Sequence[Path]) -> list[str | None]:
+    batches = thread_map(
+        lambda span: list(map(file_hash, files[span])),
         spans(len(files), _FILES_PER_TASK),
         "Checking files",
     )
-    record = [asdict(options), _settings(description), layout, hashes]
-    return hashlib.sha256(json.dumps(record).encode()).hexdigest()
-
-
-def _file_hash(path: Path) -> str | None:
-    """Return None for a file that cannot be opened, which its reader will report."""
-    try:
-        if not path.is_file():
-            return None
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return None
+    return list(chain.from_iterable(batches))

@@ -1,9 +1,7 @@
 """Domains of pictures, from folders or from arrays."""
 
 import hashlib
-import warnings
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain, combinations
 
 import numpy as np
@@ -13,25 +11,25 @@ from dacli.core.domain import Domain
 from dacli.core.errors import InputError, listing
 from dacli.core.memory import require_memory
 from dacli.core.parallel import spans, thread_stream
-from dacli.ingest.grey import UnreadableError, array_grey, read_grey
+from dacli.ingest.decoding import UnreadableError, quiet_decoding
+from dacli.ingest.grey import array_grey, read_grey
+from dacli.ingest.hashes import PictureDomain, array_hash
+from dacli.ingest.inventory import Survey
 from dacli.ingest.layout import PictureFolder
-from dacli.ingest.options import ReadOptions
 
 _PICTURES_PER_TASK = 8
 
 
-def read_folders(folders: Sequence[PictureFolder], options: ReadOptions) -> list[Domain]:
+def read_folders(folders: Sequence[PictureFolder], survey: Survey) -> list[Domain]:
     """Return one domain per folder; unreadable pictures of all of them make one error."""
-    with warnings.catch_warnings():
-        # Pillow warns of odd metadata, and of sizes that are within the limit here.
-        warnings.filterwarnings("ignore", module="PIL")
-        results = [_read_folder(folder, options.size) for folder in folders]
+    with quiet_decoding():
+        results = [_read_folder(folder, survey) for folder in folders]
     unreadable = [
         f"{folder.path / failure}"
         for folder, (_, failures) in zip(folders, results, strict=True)
         for failure in failures
     ]
-    if unreadable and not options.skip_unreadable:
+    if unreadable and not survey.options.skip_unreadable:
         raise InputError(
             f"unreadable pictures ({len(unreadable)}): {', '.join(unreadable)}; "
             "replace or remove them, or add --skip-unreadable"
@@ -45,7 +43,9 @@ def read_folders(folders: Sequence[PictureFolder], options: ReadOptions) -> list
     return [domain for domain, _ in results]
 
 
-def _read_folder(folder: PictureFolder, size: tuple[int, int]) -> tuple[Domain, list[str]]:
+def _read_folder(folder: PictureFolder, survey: Survey) -> tuple[Domain, list[str]]:
+    size = survey.options.size
+
     def attempt(id_: str) -> Array | str:
         try:
             return read_grey(folder.path / id_, size)
@@ -72,7 +72,11 @@ def _read_folder(folder: PictureFolder, size: tuple[int, int]) -> tuple[Domain, 
         kept.append(index)
     skipped = (f"Skipped as unreadable: {', '.join(failures)}.",) if failures else ()
     ids, labels = np.array(folder.ids)[kept], np.array(folder.labels)[kept]
-    return Domain(folder.name, samples[: len(kept)], ids, labels, folder.notes + skipped), failures
+    originals = np.array([survey.file_hashes[folder.path / id_] for id_ in ids.tolist()])
+    domain = PictureDomain(
+        folder.name, samples[: len(kept)], ids, labels, folder.notes + skipped, originals=originals
+    )
+    return domain, failures
 
 
 def resize_arrays(domain: Domain, size: tuple[int, int]) -> Domain:
@@ -87,7 +91,10 @@ def resize_arrays(domain: Domain, size: tuple[int, int]) -> Domain:
     )
     for span, batch in zip(tasks, batches, strict=True):
         samples[span] = batch
-    return replace(domain, samples=samples)
+    originals = np.array(list(map(array_hash, domain.samples)))
+    return PictureDomain(
+        domain.name, samples, domain.ids, domain.labels, domain.notes, originals=originals
+    )
 
 
 def _allocate(name: str, count: int, size: tuple[int, int], dtype: type[np.generic]) -> Array:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from dacli.pipeline.features import newest_features, stored_originals
 from dacli.pipeline.roles import require_dataset
 from dacli.pipeline.runs import run_problem
 from dacli.store.index import Index
+from dacli.store.vectors import cached_files
 from dacli.store.workdir import Workdir
 
 
@@ -22,7 +24,16 @@ def clean(workdir: Workdir) -> Cleaned:
     workdir.change(
         lambda index: index.update({"runs": [r for r in index["runs"] if r["file"] not in stale]})
     )
-    return Cleaned(list(stale.values()), workdir.sweep(_files_in_use))
+    cached = _cache_in_use(workdir)
+    return Cleaned(list(stale.values()), workdir.sweep(lambda index: _files_in_use(index) | cached))
+
+
+def _cache_in_use(workdir: Workdir) -> set[str]:
+    """Embeddings are dear, so those of the present pictures stay, whatever their model."""
+    if newest_features(workdir)["kind"] == "table":
+        return set()
+    pictures = {picture for domain in stored_originals(workdir) for picture in domain.tolist()}
+    return cached_files(workdir.path, pictures)
 
 
 def _files_in_use(index: Index) -> set[str]:

@@ -8,6 +8,7 @@ from dacli.core.errors import InputError
 from dacli.ingest import ReadOptions
 from dacli.methods import Method
 from dacli.pipeline.adapt import StoredRun, adapt, fit, run_name
+from dacli.pipeline.embed import Embedded, embed
 from dacli.pipeline.evaluate import Evaluation, evaluate
 from dacli.pipeline.features import newest_features
 from dacli.pipeline.lbp import PatternChoice, Patterned, lbp
@@ -21,6 +22,7 @@ from dacli.store.workdir import Workdir
 class Experiment:
     preprocessed: Preprocessed
     patterned: Patterned | None
+    embedded: Embedded | None
     runs: list[StoredRun]
     evaluation: Evaluation | None
     """None if the target has no labels."""
@@ -34,6 +36,7 @@ def run_experiment(
     *,
     features: str | None,
     patterns: PatternChoice,
+    device: str,
     model: ModelChoice,
     method: Method,
     name: str | None,
@@ -42,18 +45,20 @@ def run_experiment(
     seed: int,
     force: bool,
 ) -> Experiment:
-    """Run the stages; pictures get LBP features unless `features` asks for pixels."""
+    """Run the stages; pictures get LBP features unless `features` names others."""
     name = run_name(name, method)
     has_pattern_flags = patterns != PatternChoice.of(None, None)
-    if has_pattern_flags and features == "pixels":
+    if has_pattern_flags and features not in (None, "lbp"):
         raise InputError("--variant and --threshold belong to --features lbp; leave them out")
     preprocessed = preprocess(workdir, paths, options, flags, force)
     target = current_roles(workdir).target
 
     has_pictures = newest_features(workdir)["kind"] != "table"
-    patterned = None
+    patterned = embedded = None
     if has_pattern_flags or features == "lbp" or (has_pictures and features is None):
         patterned = lbp(workdir, patterns, force)
+    elif features is not None and features != "pixels":
+        embedded = embed(workdir, features, device, force)
     runs = [
         fit(workdir, model, features, seed, force),
         adapt(workdir, method, model, name, features, seed, force),
@@ -61,4 +66,4 @@ def run_experiment(
     names = [run.entry["name"] for run in runs]
     scored = must_score or label_file or target["labelled"]
     evaluation = evaluate(workdir, names, label_file) if scored else None
-    return Experiment(preprocessed, patterned, runs, evaluation)
+    return Experiment(preprocessed, patterned, embedded, runs, evaluation)

@@ -18,7 +18,7 @@ from dacli.core.params import AUTO
 from dacli.core.version import __version__
 from dacli.features.lbp import LocalPatterns
 from dacli.pipeline.arrange import arrange_sources
-from dacli.pipeline.features import require_pictures, stored_samples, stored_sources
+from dacli.pipeline.features import raw_samples, require_pictures, stored_sources
 from dacli.pipeline.roles import current_roles, require_dataset
 from dacli.selection.threshold import best_threshold, score_thresholds
 from dacli.store.artifact import Artifact, digest
@@ -55,7 +55,7 @@ class Patterned:
 
 
 def lbp(workdir: Workdir, choice: PatternChoice, force: bool = False) -> Patterned:
-    require_pictures(workdir)
+    require_pictures(workdir, "LBP")
     dataset, patterns = require_dataset(workdir), choice.patterns
     is_binary = patterns.variant == "binary"
     samples = [domain["samples"] for domain in dataset["domains"]]
@@ -112,7 +112,7 @@ def export_patterns(workdir: Workdir, patterns: LocalPatterns, path: Path) -> No
     domains = require_dataset(workdir)["domains"]
     arrays = {"domains": ChunkedArray.whole(np.array([domain["name"] for domain in domains]))}
     for number, domain in enumerate(domains):
-        rows = patterns.rows(stored_samples(workdir, domain["samples"]))
+        rows = patterns.rows(raw_samples(workdir, domain["samples"]))
         _, height, width = rows.shape
         chunks = rows.stream(
             lambda chunk, _: np.moveaxis(chunk.reshape(len(chunk), 8, -1), 1, 2).copy(), "Patterns"
@@ -124,5 +124,5 @@ def export_patterns(workdir: Workdir, patterns: LocalPatterns, path: Path) -> No
 
 
 def _source_reader(workdir: Workdir) -> Callable[[LocalPatterns], Labeled]:
-    sources = arrange_sources(stored_sources(workdir, current_roles(workdir)))
+    sources = arrange_sources(stored_sources(workdir, current_roles(workdir), raw_samples))
     return lambda patterns: Labeled.pooled([source.labeled(patterns.rows) for source in sources])

@@ -1,6 +1,5 @@
 """The first stage: users' files to stored domains."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -8,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from dacli.core.domain import Domain
-from dacli.core.errors import InputError
 from dacli.core.labels import label_counts, label_key
 from dacli.core.version import __version__
 from dacli.ingest import Input, ReadOptions, Survey, parse_input, read_dataset, survey
+from dacli.ingest.hashes import PictureDomain
 from dacli.ingest.layout import find_layouts
 from dacli.pipeline.roles import Roles, RolesUnsettled, current_roles, take_flags
 from dacli.store.artifact import Artifact, digest
@@ -48,7 +47,9 @@ def preprocess(
     )
     dataset = earlier.copy() if earlier and unchanged else _store(workdir, found)
     # The same files may lie elsewhere now, and `status` should look for them there.
-    dataset["inputs"] = [asdict(each) | {"path": _seen_from(workdir, each.path)} for each in inputs]
+    dataset["inputs"] = [
+        asdict(each) | {"path": workdir.seen_from_here(each.path)} for each in inputs
+    ]
     workdir.change(lambda index: index.update({"dataset": dataset}))
     take_flags(workdir, flags)
 
@@ -63,27 +64,6 @@ def preprocess(
     }
     columns = workdir.read(dataset["domains"][0]["samples"], ["columns"]).arrays["columns"]
     return Preprocessed(dataset, columns.tolist(), counts, roles, notes, unchanged)
-
-
-def input_state(workdir: Workdir, dataset: DatasetEntry) -> str:
-    """Tell whether the files that were read are still the same: current, changed or missing."""
-    inputs = [
-        Input(workdir.path.resolve() / i["path"], i["name"], i["one_domain"])
-        for i in dataset["inputs"]
-    ]
-    if not all(each.path.exists() for each in inputs):
-        return "missing"
-    try:
-        same = survey(inputs, ReadOptions(**dataset["options"])).digest == dataset["digest"]
-    except InputError:
-        same = False
-    return "current" if same else "changed"
-
-
-def _seen_from(workdir: Workdir, path: Path) -> str:
-    """Return a path that stays true when the data and the work directory move together."""
-    path, start = path.absolute(), workdir.path.resolve()
-    return os.path.relpath(path, start) if path.anchor == start.anchor else str(path)
 
 
 def _inputs_and_names(
@@ -141,13 +121,15 @@ def _store_domain(
     # Rebuilt, so that the width of the text type owes nothing to other domains' labels.
     ids, labels = np.array(domain.ids.tolist()), np.array(domain.labels.tolist())
     counts = label_counts(labels)
+    samples = {"samples": domain.samples, "ids": ids, "columns": np.array(columns, dtype=str)}
+    if isinstance(domain, PictureDomain):
+        # Pictures with the same grey levels can still differ in colour.
+        samples["originals"] = domain.originals
     entry = DomainEntry(
         name=domain.name,
         count=len(ids),
         labelled=sum(counts.values()),
-        samples=file_name(
-            "samples", domain.name, digest(domain.name, domain.samples, ids, columns)
-        ),
+        samples=file_name("samples", domain.name, digest(domain.name, *samples.values())),
         labels=file_name("labels", domain.name, digest(domain.name, labels)),
     )
     meta = {
@@ -156,7 +138,6 @@ def _store_domain(
         "inputs": [found.digest],
         "domain": domain.name,
     }
-    samples = {"samples": domain.samples, "ids": ids, "columns": np.array(columns, dtype=str)}
     workdir.add(entry["samples"], Artifact(meta, samples))
     workdir.add(entry["labels"], Artifact(meta | {"counts": counts}, {"labels": labels}))
     return entry

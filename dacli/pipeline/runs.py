@@ -24,10 +24,8 @@ def run_problem(workdir: Workdir, run: RunEntry) -> str | None:
             return f"the labels of {domain['name']} have changed"
     features = newest_features(workdir)
     if run["features"] != features:
-        return (
-            f"its features were {describe_features(run['features'])}, "
-            f"now {describe_features(features)}"
-        )
+        old, new = describe_features(run["features"]), describe_features(features)
+        return f"its features were {old}, now {new}" if old != new else f"{new} has changed"
     return "a later run took its name" if run["replaced"] else None
 
 

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from dacli.core.errors import InputError
+from dacli.features.embedding.model_folder import ModelFolder
 from dacli.pipeline.features import describe_features, features_problem, newest_features
-from dacli.pipeline.preprocess import input_state
+from dacli.pipeline.inputs import survey_again
 from dacli.pipeline.roles import Roles, current_roles
 from dacli.pipeline.runs import run_problem
-from dacli.store.index import DomainEntry
+from dacli.store.index import DomainEntry, FeaturesEntry
 from dacli.store.workdir import Workdir
 
 _INPUTS_CHANGED = "the input files have changed"
@@ -39,7 +40,7 @@ def status(workdir: Workdir) -> Status:
         roles = current_roles(workdir)
     except InputError as unsettled:
         notes.append(str(unsettled))
-    inputs = input_state(workdir, dataset)
+    inputs, _ = survey_again(workdir, dataset)
     if inputs == "missing":
         notes.append("the input files are no longer where they were read; the stored copy is used")
     if inputs == "changed":
@@ -53,17 +54,31 @@ def status(workdir: Workdir) -> Status:
         )
 
     items = [item("domain", d["name"], _about(d, roles), d["samples"]) for d in dataset["domains"]]
-    entry = workdir.index["features"]
+    entry, model_problem = workdir.index["features"], None
     if entry and newest_features(workdir) == entry["settings"]:
-        about = describe_features(entry["settings"])
-        items.append(item("features", "lbp", about, entry["file"], features_problem(workdir)))
+        model_problem = _model_problem(workdir, entry)
+        problem = features_problem(workdir) or model_problem
+        name, about = entry["settings"]["kind"], describe_features(entry["settings"])
+        items.append(item("features", name, about, entry["file"], problem))
     for run in workdir.index["runs"]:
         task = Roles.of(run)
         about = (
             f"{run['method']}, {run['classifier']}, {describe_features(run['features'])}, {task}"
         )
-        items.append(item("run", run["name"], about, run["file"], run_problem(workdir, run)))
+        problem = run_problem(workdir, run) or model_problem
+        items.append(item("run", run["name"], about, run["file"], problem))
     return Status(items, roles, notes)
+
+
+def _model_problem(workdir: Workdir, entry: FeaturesEntry) -> str | None:
+    """A model's folder may be gone, like the input files, but not hold another model."""
+    if "model_folder" not in entry or not (path := workdir.locate(entry["model_folder"])).is_dir():
+        return None
+    try:
+        same = ModelFolder(path, path.name).digest() == entry["settings"]["digest"]
+    except InputError:
+        same = False
+    return None if same else "the model's folder has changed"
 
 
 def _about(domain: DomainEntry, roles: Roles | None) -> str:

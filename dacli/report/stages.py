@@ -1,4 +1,4 @@
-"""What `preprocess`, `lbp`, `fit` and `adapt` report."""
+"""What `preprocess`, `lbp`, `embed`, `fit` and `adapt` report."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from dacli.core.errors import listing
 from dacli.evaluation.scores import shown_order
 from dacli.pipeline.adapt import StoredRun
+from dacli.pipeline.embed import Embedded
 from dacli.pipeline.features import describe_features
 from dacli.pipeline.lbp import Patterned
 from dacli.pipeline.preprocess import Preprocessed
@@ -90,6 +91,20 @@ def lbp_result(done: Patterned) -> Result:
         header = ("Threshold", "Balanced source accuracy, leave-one-out (%)", "")
         sections.insert(0, [Table(header, rows, "rrl")])
     return Result(record, sections, records_table(("variant", "threshold", "pictures"), [record]))
+
+
+def embed_result(done: Embedded) -> Result:
+    record = {
+        "model": describe_features(done.settings),
+        "pictures": done.pictures,
+        "shape": [done.width],
+        "computed": done.computed,
+        "device": done.device,
+        "unchanged": done.unchanged,
+    }
+    summary = f"{record['model']}: {done.pictures:,} pictures, {done.width:,} values each"
+    flat = records_table(("model", "pictures", "computed", "device"), [record])
+    return Result(record, [[summary]], flat)
 
 
 def run_identity(entry: Mapping[str, Any], meta: Mapping[str, Any]) -> dict[str, Any]:

@@ -20,7 +20,10 @@ from dacli.store.files import replacing
 
 FORMAT = 1
 
-_LIBRARIES = ("numpy", "scipy", "sklearn", "numba", "PIL", "pandas")
+_LIBRARIES = (
+    *("numpy", "scipy", "sklearn", "numba", "PIL", "pandas"),
+    *("skimage", "torch", "transformers", "timm"),
+)
 
 
 class UnreadableArtifact(InputError):

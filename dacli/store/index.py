@@ -4,7 +4,7 @@ A file's name holds the hash of its content or of all that decides it, so two en
 from the same thing exactly when they name the same file.
 """
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 
 class DomainEntry(TypedDict):
@@ -42,6 +42,8 @@ class FeaturesEntry(TypedDict):
     samples: list[str]
     tuned_on: list[str]
     """The label files that chose a setting; empty if none did."""
+    model_folder: NotRequired[str]
+    """Of a network that is the user's own, as seen from the work directory."""
 
 
 class ModelChoice(TypedDict):

@@ -1,5 +1,6 @@
 """A work directory, changed all at once or not at all."""
 
+import os
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -70,6 +71,15 @@ class Workdir:
         edit(self.index)
         if self.index != before:
             self._changes.append(edit)
+
+    def seen_from_here(self, path: Path) -> str:
+        """Return a path that stays true when it and the work directory move together."""
+        path, start = path.absolute(), self.path.resolve()
+        return os.path.relpath(path, start) if path.anchor == start.anchor else str(path)
+
+    def locate(self, seen: str) -> Path:
+        """Undo `seen_from_here`, also while the work directory is yet to be made."""
+        return Path(os.path.normpath(self.path.resolve() / seen))
 
     def sweep(self, in_use: Callable[[Index], Collection[str]]) -> dict[Path, int]:
         """Save, delete every artifact that is not `in_use`, and return their sizes."""

@@ -1,0 +1,1 @@
+"""Features of colour pictures: HOG, or a pretrained network."""

@@ -1,0 +1,35 @@
+"""Names for files and pictures that their content alone decides."""
+
+import hashlib
+from dataclasses import dataclass
+from io import BufferedIOBase
+from pathlib import Path
+
+from dacli.core.arrays import Array
+from dacli.core.domain import Domain
+from dacli.store.artifact import digest
+
+
+@dataclass(frozen=True, kw_only=True)
+class PictureDomain(Domain):
+    originals: Array
+    """(n,) text: the hash of each picture as it was given, with its size and colours."""
+
+
+def stream_hash(file: BufferedIOBase) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+def file_hash(path: Path) -> str | None:
+    """Return None for a file that cannot be opened, which its reader will report."""
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return stream_hash(file)
+    except OSError:
+        return None
+
+
+def array_hash(pixels: Array) -> str:
+    return digest(pixels)
