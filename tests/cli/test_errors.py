@@ -20,7 +20,9 @@ def assert_refused(dacli, line, cause):
     assert snapshot() == before
 
 
-@pytest.mark.parametrize("command", ["lbp", "fit", "adapt", "evaluate", "predict", "clean"])
+@pytest.mark.parametrize(
+    "command", ["lbp", "embed", "fit", "adapt", "evaluate", "predict", "clean"]
+)
 def test_a_stage_before_preprocess(dacli, command):
     assert_refused(dacli, command, "run `dacli preprocess PATH` first")
 

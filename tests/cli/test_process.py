@@ -11,24 +11,26 @@ import pytest
 from dacli.cli.console import Bars
 from dacli.core.parallel import thread_map
 from dacli.core.progress import shown_by
+from tests.embedded import loaded_modules
 from tests.problems import blobs
 
-HEAVY = {"sklearn", "ot", "pandas", "scipy", "numba", "matplotlib"}
+HEAVY = {"sklearn", "ot", "pandas", "scipy", "numba", "matplotlib", "skimage", "torch"}
 
 
 @pytest.mark.parametrize(
     ("command", "unwanted"),
     [
-        *((f"{start} --help", HEAVY | {"numpy", "rich"}) for start in ("", "scm", "scm risk")),
+        *(
+            (f"{start} --help", HEAVY | {"numpy", "rich"})
+            for start in ("", "embed", "scm", "scm risk")
+        ),
         *((command, HEAVY) for command in ("status", "evaluate", "predict", "adapt -p reg=0.1")),
         ("adapt --method cirm", HEAVY),
     ],
 )
 def test_light_commands_load_no_heavy_library(dacli, tables, command, unwanted):
     dacli("run a.npz b.npz --target b")
-    call = [sys.executable, "-X", "importtime", "-m", "dacli", *command.split()]
-    log = subprocess.run(call, capture_output=True, text=True, check=True).stderr
-    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    loaded = loaded_modules(*command.split())
     assert "typer" in loaded
     assert not loaded & unwanted
 

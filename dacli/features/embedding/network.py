@@ -2,8 +2,8 @@
 
 import threading
 import warnings
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Protocol
 
 import numpy as np
@@ -12,6 +12,7 @@ from PIL import Image
 
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError
+from dacli.features.embedding.cpu_kernels import use_fast_kernels
 from dacli.features.embedding.model_folder import ModelFolder
 from dacli.features.embedding.torchvision_import import import_torchvision
 
@@ -40,8 +41,15 @@ class Network:
         torch.set_num_threads(1)
         # TensorFloat-32 keeps three digits, which would make features depend on the device.
         torch.backends.cudnn.allow_tf32 = False
-        self._pretrained = _loaded(folder)
-        self._pretrained.module.eval().to(self.device)
+        import_torchvision()
+        with _loading(folder), _within_gpu_memory():
+            self._pretrained = _read(folder)
+            self._pretrained.module.eval()
+            if on_cpu:
+                use_fast_kernels(self._pretrained.module)
+            self._pretrained.module.to(self.device)
+            # A model that needs more than pictures shows it here, rather than in the first batch.
+            self.vectors([self.prepare(Image.new("RGB", (224, 224)))])
 
     def prepare(self, picture: Image.Image) -> Array:
         return self._pretrained.inputs(picture).numpy()
@@ -53,14 +61,10 @@ class Network:
         return np.concatenate([self._forward(np.stack(group)) for group in groups])
 
     def _forward(self, batch: Array) -> Array:
-        try:
-            with self._turn, torch.inference_mode():
-                inputs = torch.from_numpy(batch).to(self.device)
-                return self._pretrained.features(inputs).cpu().numpy().copy()
-        except torch.OutOfMemoryError as error:
-            raise InputError(
-                f"the model does not fit the free memory of {self.device}; pass --device cpu"
-            ) from error
+        with self._turn, _within_gpu_memory(), torch.inference_mode():
+            inputs = torch.from_numpy(batch).to(self.device)
+            # A copy, because a view of the class token would keep all other tokens in memory.
+            return self._pretrained.features(inputs).cpu().numpy().copy()
 
 
 def _usable_device(wanted: str | None) -> str:
@@ -74,21 +78,30 @@ def _usable_device(wanted: str | None) -> str:
     return wanted or usable[0]
 
 
-def _loaded(folder: ModelFolder) -> Pretrained:
-    import_torchvision()
-    load: type[Pretrained]
+def _read(folder: ModelFolder) -> Pretrained:
     if folder.library() == "timm":
-        from dacli.features.embedding.from_timm import TimmNetwork as load
-    else:
-        from dacli.features.embedding.from_transformers import TransformersNetwork as load
+        from dacli.features.embedding.from_timm import TimmNetwork
+
+        return TimmNetwork(folder)
+    from dacli.features.embedding.from_transformers import TransformersNetwork
+
+    return TransformersNetwork(folder)
+
+
+@contextmanager
+def _within_gpu_memory() -> Iterator[None]:
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise InputError("the model does not fit the GPU's memory; pass --device cpu") from error
+
+
+@contextmanager
+def _loading(folder: ModelFolder) -> Iterator[None]:
+    """Turn the libraries' warnings into nothing, and their errors into one line."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            pretrained = load(folder)
-            # A model that needs more than pictures shows it here, rather than in the first batch.
-            pretrained.module.eval()
-            with torch.inference_mode():
-                pretrained.features(pretrained.inputs(Image.new("RGB", (224, 224)))[None])
-        return pretrained
+            yield
     except (InputError, MemoryError):
         raise
     except Exception as error:
