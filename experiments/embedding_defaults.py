@@ -1,4 +1,4 @@
-"""Measure the normalisations of embedded features, as means over all ordered pairs of domains.
+"""Measure normalisations of embedded features: source only / ot, over all pairs of domains.
 
 python experiments/embedding_defaults.py PACS [WORKDIR]
 """
@@ -20,7 +20,7 @@ from dacli.report.tables import Table
 from dacli.store.workdir import Workdir
 
 MODELS = ("hog", "timm/resnet18.a1_in1k", "facebook/dinov2-small")
-NORMALISATIONS = ("none", "l2", "zscore", "safe-zscore", "domain-zscore", "l2,domain-zscore")
+NORMALISATIONS = ("none", "l2", "zscore", "safe-zscore", "domain-zscore")
 
 
 def embedded_domains(work, model):
@@ -36,24 +36,37 @@ def embedded_domains(work, model):
     ]
 
 
-def mean_accuracies(domains, steps):
-    figures = [
-        accuracies("table", [source], target, [("ot", {})], steps)
-        for source, target in permutations(domains, 2)
-    ]
-    return np.mean(figures, axis=0)
+def even_tasks(domains):
+    return list(permutations(domains, 2))
+
+
+def uneven_tasks(domains):
+    """Let each label in turn dominate the target, by keeping a fifth of the other labels."""
+    tasks = []
+    for source, target in even_tasks(domains):
+        for label in np.unique(target.labels):
+            kept = (target.labels == label) | (np.arange(len(target.ids)) % 5 == 0)
+            arrays = (target.samples[kept], target.ids[kept], target.labels[kept])
+            tasks.append((source, Domain(target.name, *arrays)))
+    return tasks
+
+
+def mean_accuracies(tasks, steps):
+    methods = [("ot", {})]
+    return np.mean([accuracies("table", [s], t, methods, steps) for s, t in tasks], axis=0)
 
 
 def main(pictures, workdir="dacli-work"):
     with Workdir(Path(workdir)) as work:
         preprocess(work, [pictures], ReadOptions(), NO_FLAGS)
         embedded = [embedded_domains(work, model) for model in MODELS]
-    rows = []
-    for steps in NORMALISATIONS:
-        figures = [mean_accuracies(domains, steps) for domains in embedded]
-        figures.append(np.mean(figures, axis=0))
-        rows.append([steps, *(f"{plain:.1f} / {adapted:.1f}" for plain, adapted in figures)])
-    print(Table(["source only / ot", *MODELS, "mean"], rows, "lrrrr").markdown())
+    for title, tasks_of in (("even targets", even_tasks), ("uneven targets", uneven_tasks)):
+        rows = []
+        for steps in NORMALISATIONS:
+            figures = [mean_accuracies(tasks_of(domains), steps) for domains in embedded]
+            figures.append(np.mean(figures, axis=0))
+            rows.append([steps, *(f"{plain:.1f} / {adapted:.1f}" for plain, adapted in figures)])
+        print(Table([title, *MODELS, "mean"], rows, "lrrrr").markdown(), end="\n\n")
 
 
 if __name__ == "__main__":

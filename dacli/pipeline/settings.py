@@ -21,12 +21,13 @@ class ModelSettings:
 
     @staticmethod
     def chosen(choice: ModelChoice, features: str, seed: int = 0) -> "ModelSettings":
-        """Fill in the defaults for features of this kind: table, pixels or lbp."""
+        """Fill in the defaults for features of this kind: table, pixels, lbp, hog or network."""
         name = _classifier_name(choice, features)
         classifier = look_up(CLASSIFIERS, "classifier", name).configured(choice["parameters"])
         normalize = choice["normalize"]
         if normalize is None:
-            # A picture's features share one scale already.
+            # A picture's features share one scale already. For embedded ones, docs/embed.md has
+            # the measurements.
             scaled = classifier.wants_scaling and features == "table"
             normalize = "safe-zscore" if scaled else "none"
         return ModelSettings(classifier, parse_steps(normalize), seed)

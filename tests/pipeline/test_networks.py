@@ -7,6 +7,8 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +17,10 @@ from PIL import Image
 
 from tests.embedded import computed, draw_domains, loaded_modules, one_line, stored_features
 
-torch = pytest.importorskip("torch", reason="the extra `deep` is not installed")
-pytest.importorskip("dacli.features.embedding.torchvision_import").import_torchvision()
-timm = pytest.importorskip("timm")
-transformers = pytest.importorskip("transformers")
+if not all(map(find_spec, ("torch", "torchvision", "timm", "transformers"))):
+    pytest.skip("the extra `deep` is not installed", allow_module_level=True)
+import_module("dacli.features.embedding.torchvision_import").import_torchvision()
+torch, timm, transformers = map(import_module, ("torch", "timm", "transformers"))
 
 SMALL = "timm/resnet18.a1_in1k"
 TINY = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "patch_size": 8}
