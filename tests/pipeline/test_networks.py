@@ -161,6 +161,22 @@ def test_folders_that_cannot_be_used(dacli, paths, capsys, spoil, cause):
     assert not Path("ran").exists()
 
 
+def test_a_folder_cannot_point_to_a_pickle(dacli, paths):
+    other, _ = save_transformers("Dinov2Model", TINY)
+    model, inputs = save_transformers("Dinov2Model", TINY)
+    torch.save(other.state_dict(), "own/adapter_model.bin")
+    edit_config(transformers_weights="adapter_model.bin")
+    dacli("embed --model own")
+    assert_stored(dacli, paths, lambda picture: model(inputs(picture)).pooler_output)
+
+
+def test_timm_is_not_left_to_choose_a_pickle(dacli, paths):
+    timm.models._hub.save_for_hf(timm.create_model("test_resnet"), "own", safe_serialization="both")
+    Path("own/model.safetensors").rename("own/part.safetensors")
+    Path("own/model.safetensors.index.json").write_text('{"weight_map": {"": "part.safetensors"}}')
+    assert "has no model.safetensors" in dacli("embed --model own", status=2).err
+
+
 def test_a_device_that_is_not_there(dacli, paths):
     save_transformers("Dinov2Model", TINY)
     assert "no such device" in dacli("embed --model own --device cuda:99", status=2).err
@@ -185,6 +201,11 @@ class EmptyHub(BaseHTTPRequestHandler):
     ("answers", "status", "cause"), [(True, 2, "check its spelling"), (False, 1, "hf download")]
 )
 def test_a_wrong_name_and_no_network(paths, tmp_path, answers, status, cause):
+    # An earlier download got no further than the configuration.
+    cached = tmp_path / "models--some--model"
+    for name, text in (("refs/main", "a" * 40), (f"snapshots/{'a' * 40}/config.json", "{}")):
+        (cached / name).parent.mkdir(parents=True)
+        (cached / name).write_text(text)
     with HTTPServer(("127.0.0.1", 0), EmptyHub) as hub:
         if answers:
             threading.Thread(target=hub.serve_forever, daemon=True).start()
@@ -193,6 +214,7 @@ def test_a_wrong_name_and_no_network(paths, tmp_path, answers, status, cause):
         settings = {
             "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
             "HF_HOME": str(tmp_path),
+            "HF_HUB_CACHE": str(tmp_path),
             "HF_HUB_OFFLINE": "0",
             "no_proxy": "127.0.0.1",
         }

@@ -16,6 +16,8 @@ class TransformersNetwork:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         config = transformers.AutoConfig.from_pretrained(folder.path, **_ONLY_DATA)
+        # The configuration could name other weights than those that were checked, even a pickle.
+        config.transformers_weights = None
         if hasattr(config, "mask_ratio"):
             # A masked autoencoder would hide random patches.
             config.mask_ratio = 0.0

@@ -19,13 +19,14 @@ def downloaded(name: str) -> ModelFolder:
     logging.set_verbosity_error()
     disable_progress_bars()
     with suppress(LocalEntryNotFoundError, HFValidationError, InputError):
-        folder = _snapshot(name, *DESCRIPTIONS, *WEIGHT_PATTERNS, local=True)
+        folder = _snapshot(name, *DESCRIPTIONS, *WEIGHT_PATTERNS, local_files_only=True)
         folder.files()
         return folder
     try:
         with progress(f"Downloading {name}"):
-            # A model that takes no pictures is refused before its weights are fetched.
-            _snapshot(name, *DESCRIPTIONS).library()
+            # A model that takes no pictures is refused before its weights are fetched. Unless
+            # forced, the client would answer a failure with the part that it has.
+            _snapshot(name, *DESCRIPTIONS, force_download=True).library()
             return _snapshot(name, *DESCRIPTIONS, *WEIGHT_PATTERNS)
     except InputError:
         raise
@@ -34,8 +35,8 @@ def downloaded(name: str) -> ModelFolder:
         raise _explained(name, error) from error
 
 
-def _snapshot(name: str, *patterns: str, local: bool = False) -> ModelFolder:
-    path = snapshot_download(name, allow_patterns=list(patterns), local_files_only=local)
+def _snapshot(name: str, *patterns: str, **options: bool) -> ModelFolder:
+    path = snapshot_download(name, allow_patterns=list(patterns), **options)
     return ModelFolder(Path(path), name)
 
 

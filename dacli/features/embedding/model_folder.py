@@ -42,7 +42,6 @@ class ModelFolder:
 
     def files(self) -> list[str]:
         """Return all that decide the features, or say which one is lacking."""
-        self.library()
         return [*self._present(DESCRIPTIONS), *self._weights()]
 
     def digest(self) -> str:
@@ -54,7 +53,9 @@ class ModelFolder:
 
     def _weights(self) -> list[str]:
         names = [_WEIGHTS]
-        if self._present((_WEIGHTS, _SHARD_INDEX)) == [_SHARD_INDEX]:
+        # timm knows no shards, and would turn to a pickle beside them.
+        takes_shards = self.library() == "transformers"
+        if takes_shards and self._present((_WEIGHTS, _SHARD_INDEX)) == [_SHARD_INDEX]:
             names = sorted(set(self._json(_SHARD_INDEX).get("weight_map", {}).values())) or names
         for name in names:
             if not (name.endswith(".safetensors") and (self.path / name).is_file()):

@@ -71,7 +71,7 @@ def _load_hog(_device: str) -> Embedder:
 
 
 def _load_network(folder: ModelFolder, device: str) -> Embedder:
-    if not all(map(find_spec, ("torch", "torchvision", folder.library()))):
+    if not all(map(find_spec, ("torch", folder.library()))):
         raise missing_extra(folder.name)
     from dacli.features.embedding.network import Network
 

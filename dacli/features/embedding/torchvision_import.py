@@ -7,6 +7,7 @@ import fails where it describes two of them.
 
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 
 import torch
 
@@ -15,6 +16,9 @@ _SCHEMA = "(Tensor dets, Tensor scores, float iou_threshold) -> Tensor"
 
 
 def import_torchvision() -> None:
+    """Do so before timm or transformers does. The latter also works where there is none."""
+    if not find_spec("torchvision"):
+        return
     try:
         import_module("torchvision")
     except RuntimeError as error:
