@@ -73,6 +73,10 @@ def _load_hog(_device: str) -> Embedder:
 def _load_network(folder: ModelFolder, device: str) -> Embedder:
     if not all(map(find_spec, ("torch", folder.library()))):
         raise missing_extra(folder.name)
-    from dacli.features.embedding.network import Network
+    from dacli.features.embedding.allocation import lasting_objects, reuse_freed_memory
 
-    return Network(folder, None if device == AUTO else device)
+    reuse_freed_memory()
+    with lasting_objects():
+        from dacli.features.embedding.network import Network
+
+        return Network(folder, None if device == AUTO else device)
