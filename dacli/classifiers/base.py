@@ -35,6 +35,8 @@ class Classifier(Configurable, ABC):
     """Whether a table is standardised for it when the user names no normalisation."""
     learns_shares: ClassVar[bool] = True
     """False if its probabilities take all classes to be equally common."""
+    gives_posteriors: ClassVar[bool] = True
+    """False if it learns little besides the boundary, so that other shares need a new fit."""
 
     @abstractmethod
     def fit(self, data: Labeled, seed: int) -> Model:

@@ -39,6 +39,7 @@ class NearestNeighbours(Classifier):
     """The vote of the nearest source samples, by Euclidean distance."""
 
     name = "knn"
+    gives_posteriors = False
 
     k: int = param(1, "How many neighbours vote.", ge=1)
 

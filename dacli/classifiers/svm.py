@@ -72,6 +72,7 @@ class SupportVectors(Classifier):
     """A support vector machine, with probabilities calibrated on held-out source samples."""
 
     name = "svm"
+    gives_posteriors = False
 
     kernel: str = param(
         "rbf", "Gaussian, one against one; or linear, one against the rest.",

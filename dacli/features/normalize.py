@@ -12,11 +12,14 @@ from dacli.core.arrays import Array
 from dacli.core.errors import InputError, Note, unknown_name
 from dacli.core.fitted import Fitted
 from dacli.core.rows import Rows
-from dacli.features.statistics import known_means, mean_and_deviation, robust_mean_and_deviation
+from dacli.features.statistics import known_means, mean_and_deviation, winsorized
 from dacli.numerics.principal import principal_axes
 
 Domains = Sequence[Rows]
 """The sources, then the target."""
+
+_WILD = 3.0
+"""How many times a column's deviation must shrink without its extremes for them to be outliers."""
 
 
 class Step(Fitted, ABC):
@@ -66,6 +69,17 @@ class Standardize(Step):
 
 
 @dataclass(frozen=True, eq=False)
+class Bounded(Step):
+    kind = "bounded"
+    low: Array
+    high: Array
+    then: Step
+
+    def apply(self, rows: Rows, domain: int) -> Rows:
+        return self.then.apply(rows.map(lambda x: x.clip(self.low, self.high)), domain)
+
+
+@dataclass(frozen=True, eq=False)
 class Project(Step):
     kind = "project"
     center: Array
@@ -84,7 +98,7 @@ def fill_missing(domains: Domains) -> Step:
 
 def _source_zscore(domains: Domains) -> Step:
     mean, deviation = mean_and_deviation(Rows.stack(domains[:-1]))
-    target_mean, target_deviation = robust_mean_and_deviation(domains[-1])
+    target_mean, target_deviation = mean_and_deviation(winsorized(domains[-1]))
     reach = np.hypot(target_deviation, target_mean - mean)
     nearly_constant = (target_deviation > 2 * deviation) | (reach > 1000 * deviation)
     if count := np.count_nonzero(nearly_constant):
@@ -98,8 +112,30 @@ def _source_zscore(domains: Domains) -> Step:
 
 
 def _safe_zscore(domains: Domains) -> Step:
-    mean, deviation = mean_and_deviation(Rows.stack(domains[:-1]))
-    target_mean, target_deviation = robust_mean_and_deviation(domains[-1])
+    both = Rows.stack(domains[:-1]), domains[-1]
+    bulks = list(map(winsorized, both))
+    plain, robust = (np.array(list(map(mean_and_deviation, each))) for each in (both, bulks))
+    wild = ((robust[:, 1] > 0) & (plain[:, 1] > _WILD * robust[:, 1])).any(axis=0)
+    if not wild.any():
+        return _scaled_for_both(*plain[0], *robust[1])
+    # One typing error or missing-value code would set the column's scale, and tilt any fit.
+    ends = np.concatenate([each[np.array([0, -1])] for each in bulks])
+    low, high = ends.min(axis=0), ends.max(axis=0)
+    margin = np.where(wild, high - low, np.inf)
+    low, high = low - margin, high + margin
+    warnings.warn(
+        f"safe-zscore: {np.count_nonzero(wild):,} of {len(wild):,} columns have a few values far "
+        "from all others, which were pulled in",
+        Note,
+        stacklevel=1,
+    )
+    source = mean_and_deviation(both[0].map(lambda x: x.clip(low, high)))
+    return Bounded(low, high, _scaled_for_both(*source, *robust[1]))
+
+
+def _scaled_for_both(
+    mean: Array, deviation: Array, target_mean: Array, target_deviation: Array
+) -> Step:
     reach = np.hypot(target_deviation, target_mean - mean)
     spread = np.maximum(deviation, target_deviation)
     # A column that moved counts for less, but only so much less: a method may yet undo the move.

@@ -23,8 +23,8 @@ def mean_and_deviation(rows: Rows) -> tuple[Array, Array]:
     return origin + mean, deviation
 
 
-def robust_mean_and_deviation(rows: Rows) -> tuple[Array, Array]:
-    """Return the same after pulling in the outer half percent of each column at both ends.
+def winsorized(rows: Rows) -> Rows:
+    """Return each column sorted, with its outer half percent at both ends pulled in.
 
     A large input is represented by evenly spaced rows.
     """
@@ -32,7 +32,7 @@ def robust_mean_and_deviation(rows: Rows) -> tuple[Array, Array]:
     sample = rows.take(np.arange(0, len(rows), step)).dense()
     outer = -(-len(sample) // 200) if len(sample) >= 20 else 0
     ordered = np.sort(sample, axis=0)
-    return mean_and_deviation(Rows.of(np.clip(ordered, ordered[outer], ordered[-1 - outer])))
+    return Rows.of(np.clip(ordered, ordered[outer], ordered[-1 - outer]))
 
 
 def known_means(rows: Rows) -> Array:

@@ -15,6 +15,8 @@ Loss = Callable[[Array, slice], tuple[float, Array]]
 share of the loss and its slopes."""
 
 TOL = 3e-4
+_OUTLIER_SHARE = 0.1
+_DWARFING = 1e3
 _WHITENED_WIDTH = 300
 _WHITENING_ROWS = 4000
 _CACHED_SCORES = 1 << 15
@@ -64,6 +66,9 @@ def fit_scores(
         return sum(values) + ridge * float(np.vdot(weights, weights)) / 2, slope
 
     point, converged = minimize(objective, np.zeros((outputs, x.shape[1] + 1)), tol)
+    if converged and _has_outlier(x, ridge, curvature):
+        # Once that row is fitted, the problem is far flatter than it was scaled for.
+        point, _ = minimize(objective, point, tol / 1000)
     if not converged:
         warnings.warn(
             "a linear model stopped before it converged; scale the features "
@@ -72,6 +77,13 @@ def fit_scores(
             stacklevel=1,
         )
     return change(point[:, :-1], basis.T).T, point[:, -1] * bias_unit
+
+
+def _has_outlier(x: Array, ridge: float, curvature: float) -> bool:
+    """Tell whether one value makes up much of a column's curvature, and dwarfs the ridge."""
+    largest = np.maximum(x.max(axis=0), -x.min(axis=0)).astype(float) ** 2
+    dominant = largest > np.einsum("ij,ij->j", x, x) * max(_OUTLIER_SHARE, 10 / len(x))
+    return bool((dominant & (curvature * largest / len(x) > _DWARFING * ridge)).any())
 
 
 def _round_basis(x: Array, ridge: float, curvature: float) -> Array:

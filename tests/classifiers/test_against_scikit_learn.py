@@ -78,3 +78,12 @@ def test_confidence_from_scores_matches_accuracy(name, parameters):
 def test_more_neighbours_than_samples():
     with pytest.raises(InputError, match="k is 91, but there are only 90"):
         CLASSIFIERS["knn"](k=91).fit(labeled(*blobs()), 0)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_logistic_reaches_the_optimum_beside_a_far_row(seed):
+    x, y = blobs(seed, 1000, 5, spread=3)
+    x[0] = 99999
+    reference = LogisticRegression(C=0.1, solver="newton-cholesky", tol=1e-10, max_iter=500)
+    expected = reference.fit(x, y).predict_proba(x[1:])
+    assert_allclose(ours("logistic", (x, y, x[1:])), expected, atol=0.02)

@@ -8,6 +8,7 @@ from sklearn.preprocessing import StandardScaler, normalize
 from dacli.core.errors import InputError, Note
 from dacli.core.rows import Rows
 from dacli.features.normalize import fill_missing, parse_steps, step_fitter
+from tests.shifts import accuracy, class_shares
 
 FIRST, SECOND, TARGET = np.random.default_rng(0).normal(size=(3, 400, 5)) * [1, 2, 3, 4, 1e-6]
 
@@ -55,6 +56,7 @@ def test_a_column_that_is_constant_in_the_source_does_not_blow_up(step, quiet, m
     assert np.sqrt(np.mean(applied(step, quiet, moved)[1] ** 2)) == pytest.approx(1, abs=0.05)
 
 
+@pytest.mark.filterwarnings("ignore::dacli.core.errors.Note")
 def test_safe_zscore_keeps_a_translated_column_and_ignores_a_typing_error():
     mistyped = TARGET.copy()
     mistyped[0] = 1e9
@@ -82,3 +84,10 @@ def test_parsing():
     for text in ("pca", "pca:0", "pca:x", "z-score", "l1,", "l1:3"):
         with pytest.raises(InputError):
             parse_steps(text)
+
+
+@pytest.mark.parametrize("code", [999, -99999, 1e12])
+def test_one_wild_source_row_costs_the_default_model_nothing(code):
+    x, *rest = class_shares(0, [1 / 3] * 3, [1 / 3] * 3, 1000)
+    spoilt = np.vstack([np.full(x.shape[1], code), x[1:]])
+    assert accuracy((spoilt, *rest)) >= accuracy((x, *rest)) - 1

@@ -9,7 +9,9 @@ from dacli.core.errors import InputError, listing, unknown_name
 from dacli.core.labels import NO_CLASS, encode
 
 # A label may hold colons and commas; a share is a number that ends the text or precedes a comma.
-_ENTRY = re.compile(r"(.+?)[:=]\s*((?:\d+\.?\d*|\.\d+)(?:e-?\d+)?)\s*(%?)\s*(?:,|$)", re.DOTALL)
+_ENTRY = re.compile(
+    r"(.+?)[:=]\s*(-?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)\s*(%?)\s*(?:,|$)", re.DOTALL
+)
 _SUM_SLACK = 0.021
 
 
@@ -28,6 +30,8 @@ def parse_shares(text: str, classes: tuple[str, ...]) -> Array:
         if not np.isnan(shares[code]):
             raise InputError(f"priors: the label {label!r} is given twice")
         shares[code] = float(entry[2]) / (100 if entry[3] else 1)
+        if shares[code] < 0:
+            raise InputError(f"priors: the share of {label!r} is negative")
     if missing := [repr(classes[code]) for code in np.flatnonzero(np.isnan(shares))]:
         raise InputError(f"priors: give a share for {listing(missing)} too; it may be 0")
     total = shares.sum()

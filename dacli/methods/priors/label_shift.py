@@ -43,8 +43,8 @@ class LabelShift(EvidenceFirst):
             details["shift_explained"] = explained = explained_share(task, found.shares)
             if not (self.convinced(found.p_value, "the class shares") and self._holds(explained)):
                 return replace(kept, details=details)
-        weights = found.row_weights(task.source)
-        return Adapted(found.model.adjust(plain), found.model, details, weights=weights)
+        model, weights = found.model(task), found.row_weights(task.source)
+        return Adapted(model.probabilities(task.target), model, details, weights=weights)
 
     def _holds(self, explained: float) -> bool:
         """Any other shift is mistaken for one of the shares, and correcting those does harm."""

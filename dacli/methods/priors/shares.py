@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from dacli.classifiers import Model
 from dacli.classifiers.held_out import held_out_scores
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError, Note
@@ -16,6 +17,7 @@ from dacli.methods.priors.estimators import bbse_shares, chance_of_difference, e
 from dacli.methods.priors.given import parse_shares
 from dacli.methods.priors.reweighted import Reweighted
 
+_LEAST_WEIGHT = 1e-6
 _FOLDS = 5
 _ENOUGH_HELD_OUT = 10_000
 
@@ -23,14 +25,21 @@ _ENOUGH_HELD_OUT = 10_000
 @dataclass(frozen=True)
 class TargetShares:
     shares: Array
-    model: Reweighted
-    """The source model, corrected for them."""
+    reweighted: Reweighted
+    """The source model's probabilities, corrected for them."""
     p_value: float | None = None
     """Of their difference from the source's, if they are estimated."""
 
     def row_weights(self, source: Labeled) -> Array:
         """Return the weights that give the source these shares."""
         return (self.shares / source.shares())[source.y]
+
+    def model(self, task: Task) -> Model:
+        """Return the classifier for a target with these shares."""
+        if task.classifier.gives_posteriors:
+            return self.reweighted
+        weights = np.maximum(self.row_weights(task.source), _LEAST_WEIGHT)
+        return task.classifier.fit(replace(task.source, weights=weights), task.seed)
 
     def details(self, source: Labeled) -> dict[str, Any]:
         both = {"source_priors": source.shares(), "target_priors": self.shares}

@@ -60,7 +60,7 @@ class Weighting(EvidenceFirst):
         if not self.convinced(told.p_value, "the domains"):
             raw = np.ones(count)
         if self.cap:
-            raw = np.minimum(raw, self.cap)
+            raw = np.minimum(raw, max(self.cap, _LEAST_RATIO))
         share = _least_share(task, auc) if self.min_ess is None else self.min_ess
         weights, power = tempered(raw, share * count)
         details = {

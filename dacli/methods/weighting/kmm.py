@@ -26,7 +26,9 @@ class KernelMeanMatching(Weighting):
 
     name = "kmm"
 
-    width: float = param(1.0, "The kernel's deviation, as a share of the median distance.", gt=0)
+    width: float = param(
+        1.0, "The kernel's deviation, as a share of the median distance.", ge=0.001, le=1000
+    )
     reg: float | None = param(
         None, "Holds the weights near 1; `auto` follows the means' noise, (1/nS + 1/nT) / 4.", gt=0
     )

@@ -33,7 +33,10 @@ class LeastSquaresImportance(Weighting):
     name = "ulsif"
 
     width: float | None = param(
-        None, "The bumps' deviation, as a share of the median distance; `auto` by five folds.", gt=0
+        None,
+        "The bumps' deviation, as a share of the median distance; `auto` by five folds.",
+        ge=0.001,
+        le=1000,
     )
     reg: float | None = param(None, "The ridge on alpha; `auto` by five folds.", gt=0)
     landmarks: int = param(100, "How many bumps.", ge=1)

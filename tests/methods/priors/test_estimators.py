@@ -84,7 +84,7 @@ def test_the_p_value_is_that_of_the_chi_square_test_for_hard_labels():
 
 @pytest.mark.parametrize(
     "text",
-    ["-1:0.25,1:.75", "+1: 75%, -1: 25%", "1.0=75,-1=25", "-1:0.25,1:0.75,", "-1:2.5e-1,1:0.75"],
+    ["-1:0.25,1:.75", "+1: 75%, -1: 25%", "1.0=75,-1=25", "-1:0.25,1:0.75,", "-1:2.5E-1,1:0.75"],
 )
 def test_shares_as_people_type_them(text):
     assert_allclose(parse_shares(text, ("-1", "1")), [0.25, 0.75])
@@ -98,7 +98,7 @@ def test_labels_with_colons_and_commas():
     ("text", "message"),
     [
         ("0.5,0.5", "LABEL:SHARE"),
-        ("top:-0.5,side:1.5", "unknown label"),
+        ("top:-0.5,side:1.5", "negative"),
         ("top:0,5,side:0,5", "unknown label|LABEL:SHARE"),
         ("top:0.5,sid:0.5", "did you mean 'side'"),
         ("top:1", "a share for 'side'"),

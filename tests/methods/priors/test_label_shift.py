@@ -39,6 +39,13 @@ def test_most_of_the_gap_is_recovered(method, parameters):
     assert recovered_share(SHIFTED, method, **parameters) >= 0.8
 
 
+@pytest.mark.parametrize("classifier", ["knn", "svm"])
+def test_classifiers_without_real_probabilities_are_trained_again(classifier):
+    task = class_shares(0, [0.95, 0.05], [0.5, 0.5], 1500)
+    corrected = accuracy(task, "label-shift", classifier, priors="0:0.5,1:0.5")
+    assert corrected > accuracy(task, classifier=classifier) + 5
+
+
 def test_known_shares_suit_a_classifier_that_never_learnt_the_sources():
     x, y, target, truth = class_shares(0, [0.9, 0.1], [0.9, 0.1])
     task = (x + 20, y, target + 20, truth)

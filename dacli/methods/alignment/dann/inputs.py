@@ -8,7 +8,7 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.core.labeled import Labeled
 from dacli.core.rows import Rows
-from dacli.features.statistics import mean_and_deviation, robust_mean_and_deviation
+from dacli.features.statistics import mean_and_deviation, winsorized
 from dacli.methods.alignment.dann.model import Entry, Scaling
 from dacli.numerics.kernels import evenly_spaced
 from dacli.numerics.network.folds import Folds, Split
@@ -109,8 +109,8 @@ class Inputs:
 
 def _scalings(source: Rows, target: Rows) -> tuple[Scaling, Scaling]:
     """Return one scaling for both domains, and one that gives the target the source's spread."""
-    source_center, source_spread = robust_mean_and_deviation(source)
-    target_center, target_spread = robust_mean_and_deviation(target)
+    source_center, source_spread = mean_and_deviation(winsorized(source))
+    target_center, target_spread = mean_and_deviation(winsorized(target))
     center, scale = mean_and_deviation(source)
     wild = (source_spread > 0) & (scale > _WILD * source_spread)
     center, scale = np.where(wild, source_center, center), np.where(wild, source_spread, scale)
