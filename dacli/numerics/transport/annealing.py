@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from dacli.core.arrays import Array
 from dacli.core.errors import SolverError
 from dacli.core.progress import Advance, progress
@@ -25,13 +27,17 @@ _ROUNDING_LEVEL = 1e-13
 _MOST_STEPS_AT_ROUNDING_LEVEL = 30
 
 
-def anneal(kernel: Kernel, gains: Gains, reg: float, goal: float) -> Scaling:
+def anneal(kernel: Kernel, gains: Gains, reg: float, goal: float, start: Array | None) -> Scaling:
     """Leave the kernel at `reg`, and return a scaling whose error is at most `goal`.
 
     Early stages meet the same goal, since mass that is misplaced there gets ever harder to move.
+    The potentials of a nearby problem, `start`, take their place.
     """
     stages = _stages(gains, reg)
-    potentials = _gaussian_potentials(gains, stages[0])
+    if start is None:
+        potentials = _gaussian_potentials(gains, stages[0])
+    else:
+        potentials, stages = start, stages[-1:]
     previous = None
     patience = _SINKHORN_STEPS
     with progress("optimal transport") as advance:
@@ -96,7 +102,7 @@ def _stages(gains: Gains, reg: float) -> list[float]:
     if gains.largest > _SHARPEST * eps:
         raise SolverError(f"reg={reg:g} is too small for float64; use reg=0, the exact problem")
     stages = [eps]
-    while gains.largest > _SHARPEST_START * stages[0]:
+    while gains.largest + np.ptp(gains.tolls) > _SHARPEST_START * stages[0]:
         stages.insert(0, _STAGE_RATIO * stages[0])
     return stages
 

@@ -15,16 +15,22 @@ _SAMPLE = 200
 _LEAST_SHARE_OF_LARGEST = 1e-9
 
 
-def automatic_reg(gains: Gains) -> float:
-    """Return the `reg` whose eps is a third of the mean size of the doubly centred cost."""
+def cost_scale(gains: Gains) -> float:
+    """Return the mean size of the doubly centred cost, in squared units; it is never zero."""
     if gains.largest == 0:
         return 1.0
     sample = gains.rows(_typical(gains.source_norms))[:, _typical(gains.target_norms)]
     sample = sample - sample.mean(axis=0, dtype=float)
     size = np.abs(sample - sample.mean(axis=1, keepdims=True)).mean()
-    eps = max(_SHARE * size, _LEAST_SHARE_OF_LARGEST * gains.largest)
+    return float(max(size, _LEAST_SHARE_OF_LARGEST * gains.largest / _SHARE))
+
+
+def automatic_reg(gains: Gains, scale: float) -> float:
+    """Return the `reg` whose eps is a third of the cost's scale."""
+    if gains.largest == 0:
+        return 1.0
     # Short enough to be typed again.
-    return float(f"{eps / (gains.spread + gains.gap):.3g}")
+    return float(f"{_SHARE * scale / (gains.spread + gains.gap):.3g}")
 
 
 def _typical(norms: Array) -> Array:

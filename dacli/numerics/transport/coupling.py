@@ -1,6 +1,7 @@
 """The result of a solve."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,9 +10,11 @@ from numpy.typing import ArrayLike
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError
 from dacli.core.memory import require_memory
-from dacli.core.parallel import serial_blas
+from dacli.core.parallel import serial_blas, spans
 from dacli.numerics.transport.inputs import real_array
 from dacli.numerics.transport.plans import GroupedFlows, ScaledKernel
+
+_BLOCK_VALUES = 1 << 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,8 @@ class Coupling:
     """The L1 error of both marginals together."""
     reg: float
     """As it was given, or as it was set from the data."""
+    source_masses: Array = field(repr=False)
+    """What each source row sends; they sum to one."""
     _plan: ScaledKernel | GroupedFlows = field(repr=False)
 
     def carry(self, values: ArrayLike) -> Array:
@@ -31,24 +36,40 @@ class Coupling:
 
         Shapes: (n_source, K) to (n_target, K), or (n_source,) to (n_target,).
         """
-        height = self._plan.shape[0]
-        array = real_array(values, "values")
-        if array.ndim not in (1, 2) or len(array) != height:
-            raise InputError(
-                f"values must have the shape ({height},) or ({height}, K), got {array.shape}"
-            )
-        table = np.column_stack([array, np.ones(height)])
-        if not np.isfinite(table).all():
-            raise InputError("values has a NaN or an infinity; remove or replace it")
-        # The plan's factors are large and small enough to take extreme values out of range.
-        sizes = np.abs(table).max(axis=0).clip(min=np.finfo(np.float64).tiny)
-        table /= sizes
-        with serial_blas():
-            sent = self._plan.send(table)
-        means = (sent[:, :-1] / sent[:, -1:]).clip(-1, 1) * sizes[:-1]
-        return means[:, 0] if array.ndim == 1 else np.ascontiguousarray(means)
+        return _weighted_means(self._plan.send, *self._plan.shape, values)
+
+    def carry_back(self, values: ArrayLike) -> Array:
+        """Return each source row's weighted mean of the target rows' `values`.
+
+        A row that sends nothing gets NaN.
+        """
+        return _weighted_means(self._plan.fetch, *self._plan.shape[::-1], values)
 
     def plan(self) -> Array:
         """Return the dense (n_source, n_target) plan, whose entries sum to one."""
         require_memory(16 * math.prod(self._plan.shape), "the dense plan", "use carry instead")
         return self._plan.dense()
+
+
+def _weighted_means(
+    add_up: Callable[[Array], Array], givers: int, takers: int, values: ArrayLike
+) -> Array:
+    array = real_array(values, "values")
+    if array.ndim not in (1, 2) or len(array) != givers:
+        raise InputError(
+            f"values must have the shape ({givers},) or ({givers}, K), got {array.shape}"
+        )
+    matrix = array[:, None] if array.ndim == 1 else array
+    means = np.empty((takers, matrix.shape[1]))
+    for block in spans(matrix.shape[1], max(_BLOCK_VALUES // max(givers, takers), 512)):
+        table = np.column_stack([matrix[:, block], np.ones(givers)])
+        # The plan's factors are large and small enough to take extreme values out of range.
+        sizes = np.abs(table).max(axis=0).clip(min=np.finfo(np.float64).tiny)
+        if not np.isfinite(sizes).all():
+            raise InputError("values has a NaN or an infinity; remove or replace it")
+        table /= sizes
+        with serial_blas():
+            sums = add_up(table)
+        with np.errstate(invalid="ignore"):
+            means[:, block] = (sums[:, :-1] / sums[:, -1:]).clip(-1, 1) * sizes[:-1]
+    return means[:, 0] if array.ndim == 1 else means

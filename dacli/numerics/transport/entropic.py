@@ -2,21 +2,20 @@
 
 import math
 from contextlib import suppress
+from functools import cached_property
 
 import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.errors import SolverError
 from dacli.numerics.transport.annealing import anneal
-from dacli.numerics.transport.blur import automatic_reg
+from dacli.numerics.transport.blur import automatic_reg, cost_scale
 from dacli.numerics.transport.cloud import Cloud
 from dacli.numerics.transport.coupling import Coupling
 from dacli.numerics.transport.gains import Gains
 from dacli.numerics.transport.kernel import Kernel
 from dacli.numerics.transport.plans import ScaledKernel, marginal_error
-
-MOST_RECOMPUTED_FEATURES = 128
-"""Up to this width a dense kernel repeats the product, which halves the memory."""
+from dacli.numerics.transport.terms import Relaxation, Tolls
 
 _LOOSEST_GOAL = 0.01
 _LEAST_FLOAT32_TOL = 2e-5
@@ -24,34 +23,65 @@ _LEAST_FLOAT32_EPS = 1e-3
 """As a share of the spread."""
 _LEAST_FLOAT32_COST = 1e-3
 """As a share of the spread. A smaller cost is the difference of nearly equal sums."""
+_LONGEST_WARM_START = 100.0
+"""The largest change of the tolls, over eps, after which the last potentials are still of use."""
 
 
-def solve_entropic(
-    source: Cloud, target: Cloud, supply: Array, reg: float | None, tol: float
-) -> Coupling:
-    stored = len(source.centre) > MOST_RECOMPUTED_FEATURES
-    gains = Gains(source, target, np.float32, stored=stored)
-    reg = reg or automatic_reg(gains)
-    smooth = reg * (gains.spread + gains.gap) >= _LEAST_FLOAT32_EPS * gains.spread
-    if smooth and tol >= _LEAST_FLOAT32_TOL:
-        with suppress(SolverError):  # What float32 cannot do, float64 may.
-            return _solve(gains, supply, reg, tol)
-    del gains
-    return _solve(Gains(source, target, np.float64, stored=stored), supply, reg, tol)
+class EntropicSolver:
+    """Solves for two clouds again and again, each time from the last potentials."""
 
+    def __init__(
+        self, source: Cloud, target: Cloud, supply: Array, reg: float | None, tol: float
+    ) -> None:
+        self._clouds, self._supply, self._tol = (source, target), supply, tol
+        self._gains = gains = Gains(source, target, np.float32)
+        self.reg = reg or automatic_reg(gains, self._scale)
+        self._eps = self.reg * (gains.spread + gains.gap)
+        self._potentials: Array | None = None
 
-def _solve(gains: Gains, supply: Array, reg: float, tol: float) -> Coupling:
-    # The margin covers the rounding of the sums that measure the error.
-    goal = min(0.9 * tol, _LOOSEST_GOAL)
-    kernel = Kernel(gains, supply, goal)
-    scaling = anneal(kernel, gains, reg, goal)
-    plan = ScaledKernel(scaling.rows, kernel.entries, scaling.columns)
-    sent, received = plan.marginals()
-    error = marginal_error(sent, received, supply, tol)
-    cost = _transport_cost(gains, plan, sent, received)
-    if gains.dtype == np.float32 and cost < _LEAST_FLOAT32_COST * gains.spread:
-        raise SolverError("the cost is lost in rounding")
-    return Coupling(gains.unit * math.sqrt(max(cost, 0)), error, reg, plan)
+    @property
+    def length(self) -> float:
+        """The root of the cost's scale, in feature units."""
+        return self._gains.unit * math.sqrt(self._scale)
+
+    @cached_property
+    def _scale(self) -> float:
+        return cost_scale(self._gains)
+
+    def solve(self, tolls: Tolls | None = None, relaxation: Relaxation | None = None) -> Coupling:
+        if self._gains.dtype == np.float32:
+            smooth = self._eps >= _LEAST_FLOAT32_EPS * self._gains.spread
+            if smooth and self._tol >= _LEAST_FLOAT32_TOL:
+                with suppress(SolverError):  # What float32 cannot do, float64 may.
+                    return self._solve(tolls, relaxation)
+            del self._gains
+            self._gains = Gains(*self._clouds, np.float64)
+        return self._solve(tolls, relaxation)
+
+    def _solve(self, tolls: Tolls | None, relaxation: Relaxation | None) -> Coupling:
+        gains = self._gains
+        if tolls:
+            amounts = self._scale * tolls.amounts
+            if np.ptp(amounts - gains.tolls) > _LONGEST_WARM_START * self._eps:
+                self._potentials = None
+            gains.classes, gains.tolls = tolls.classes, amounts
+        if relaxation:
+            own_costs = gains.source_norms + gains.source_offsets
+            relaxation = Relaxation(
+                self._scale * relaxation.weight, own_costs + self._scale * relaxation.row_costs
+            )
+        # The margin covers the rounding of the sums that measure the error.
+        goal = min(0.9 * self._tol, _LOOSEST_GOAL)
+        kernel = Kernel(gains, self._supply, goal, relaxation)
+        scaling = anneal(kernel, gains, self.reg, goal, self._potentials)
+        plan = ScaledKernel(scaling.rows, kernel.entries, scaling.columns)
+        sent, received = plan.marginals()
+        error = marginal_error(sent, received, scaling.masses, self._tol)
+        cost = _transport_cost(gains, plan, sent, received)
+        if gains.dtype == np.float32 and cost < _LEAST_FLOAT32_COST * gains.spread:
+            raise SolverError("the cost is lost in rounding")
+        self._potentials = kernel.potentials(scaling)
+        return Coupling(gains.unit * math.sqrt(max(cost, 0)), error, self.reg, scaling.masses, plan)
 
 
 def _transport_cost(gains: Gains, plan: ScaledKernel, sent: Array, received: Array) -> float:

@@ -20,6 +20,14 @@ from dacli.numerics.transport.tiles import even_count
 TileReader = Callable[[slice, Array | None], tuple[Array, Array, Array]]
 """From rows and a place to write, to their tile, each row's best column, and its value."""
 
+MATRIX_BYTES = 1_200_000_000
+"""What the entropic solver's kernel and gains may take together, however large the problem."""
+
+_MOST_CHEAP_FEATURES = 128
+"""Up to this width a dense kernel repeats the product, which halves the memory."""
+_MOST_RECOMPUTED_FEATURES = 1024
+"""Beyond this width the product is too slow to repeat, even past MATRIX_BYTES."""
+_ALL = slice(None)
 _BLOCK_ENTRIES = 1 << 23
 _LEAST_BLOCK_FEATURES = 1024
 _BYTES_PER_POINT = 2000
@@ -34,13 +42,20 @@ class Gains:
     cost[i, j] = gap + source_norms[i] + source_offsets[i] + target_norms[j] + target_offsets[j]
                  - gain[i, j]
 
-    Unless the gains are `stored`, each tile of them is multiplied out when it is asked for.
+    Unless the gains are `stored`, each tile of them is multiplied out when it is asked for; None
+    leaves that to their size.
     """
 
-    def __init__(self, source: Cloud, target: Cloud, dtype: DTypeLike, *, stored: bool) -> None:
+    def __init__(
+        self, source: Cloud, target: Cloud, dtype: DTypeLike, *, stored: bool | None = None
+    ) -> None:
         self.dtype = np.dtype(dtype)
         self.shape = len(source), len(target)
         self.width = len(source.centre)
+        if stored is None:
+            stored = self.width > (
+                _MOST_CHEAP_FEATURES if self._fits_beside_a_kernel else _MOST_RECOMPUTED_FEATURES
+            )
         block_width = min(self.width, _block_width(self.shape)) if stored else self.width
         self.require(stored * math.prod(self.shape) + sum(self.shape) * block_width)
         self.unit = common_unit(source, target)
@@ -48,6 +63,8 @@ class Gains:
         self.gap = float(step @ step)
         self.source_norms, self.source_offsets = np.zeros((2, len(source)))
         self.target_norms, self.target_offsets = np.zeros((2, len(target)))
+        self.classes, self.tolls = np.zeros(len(source), np.intp), np.zeros((1, len(target)))
+        """Row i also pays tolls[classes[i], j], which `shifted` takes off its gains."""
         self._stored = np.empty(self.shape, dtype) if stored else None
         blocks = spans(self.width, block_width)
         with progress("transport costs" if len(blocks) > 1 else None, len(blocks)) as advance:
@@ -72,36 +89,50 @@ class Gains:
         """A bound on the size of any gain."""
         return 2 * math.sqrt(self.source_norms.max() * self.target_norms.max())
 
-    def rows(self, rows: slice | Array) -> Array:
+    @property
+    def spare_entries(self) -> int:
+        """How many entries a kernel may keep; one row's at least."""
+        beside = self._stored is not None and self._fits_beside_a_kernel
+        return max(MATRIX_BYTES // self.dtype.itemsize // (2 if beside else 1), self.shape[1])
+
+    @property
+    def _fits_beside_a_kernel(self) -> bool:
+        return 2 * math.prod(self.shape) * self.dtype.itemsize <= MATRIX_BYTES
+
+    def rows(self, rows: slice | Array, columns: slice = _ALL) -> Array:
         """Return the gains of some rows, which must not be written to."""
         if self._stored is None:
-            return self._factors[0][rows] @ self._factors[1].T
-        return self._stored[rows]
+            return self._factors[0][rows] @ self._factors[1][columns].T
+        return self._stored[rows, columns]
 
     def shifted(self, factor: float, shifts: Array) -> TileReader:
-        """Return the reader of factor * gain + shifts[j]."""
-        shifts = shifts.astype(self.dtype)
-        if self._stored is None:
-            # As one more feature, the shifts need no pass of their own.
-            left = np.column_stack([factor * self._factors[0], np.ones(self.shape[0], self.dtype)])
-            right = np.vstack([self._factors[1].T, shifts])
+        """Return the reader of factor * (gain - toll) + shifts[j]."""
+        stored, classes = self._stored, self.classes
+        by_class = (shifts - factor * self.tolls).astype(self.dtype)
+        if stored is None:
+            # As more features, the shifts need no pass of their own.
+            members = np.equal.outer(classes, np.arange(len(by_class)))
+            left = np.hstack([factor * self._factors[0], members])
+            right = np.vstack([self._factors[1].T, by_class])
 
         def read(rows: slice, out: Array | None) -> tuple[Array, Array, Array]:
-            if self._stored is None:
+            if stored is None:
                 tile = np.matmul(left[rows], right, out=out)
-            elif factor == 1:
-                tile = np.add(self._stored[rows], shifts, out=out)
             else:
-                tile = np.multiply(self._stored[rows], factor, out=out)
-                tile += shifts
+                added = by_class if len(by_class) == 1 else by_class[classes[rows]]
+                if factor == 1:
+                    tile = np.add(stored[rows], added, out=out)
+                else:
+                    tile = np.multiply(stored[rows], factor, out=out)
+                    tile += added
             favourites = tile.argmax(axis=1)
             return tile, favourites, tile[np.arange(len(tile)), favourites, None]
 
         return read
 
     def store(self) -> None:
-        """Multiply out all gains now, rather than each time they are read."""
-        if self._stored is None:
+        """Multiply out all gains now, if there is room, rather than each time they are read."""
+        if self._stored is None and self._fits_beside_a_kernel:
             self.require(math.prod(self.shape))
             self._stored = np.empty(self.shape, self.dtype)
             _add_product(*self._factors, self._stored, first=True)

@@ -9,6 +9,8 @@ from dacli.core.arrays import Array
 from dacli.numerics.transport.dense import ROW_TOP, DenseEntries
 from dacli.numerics.transport.gains import Gains
 from dacli.numerics.transport.sparse import SparseEntries, is_sparse
+from dacli.numerics.transport.supply import FixedSupply, RelaxedSupply
+from dacli.numerics.transport.terms import Relaxation
 
 _LEAST_COLUMN = -78.0
 """With ROW_TOP and REACH, this keeps the sums of a sweep within float32's e^-87 to e^88."""
@@ -23,6 +25,8 @@ class Scaling:
 
     offsets: Array
     """What the potentials have gained since the kernel was built, from 0 to REACH."""
+    masses: Array
+    """The plan's row sums."""
     rows: Array
     row_sums: Array
     """Of kernel[i, j] * columns[j]."""
@@ -55,10 +59,13 @@ class Kernel:
     """exp((gain + potential of the column) / eps), scaled so that all rows have one maximum."""
 
     entries: DenseEntries | SparseEntries
+    supply: FixedSupply | RelaxedSupply
 
-    def __init__(self, gains: Gains, supply: Array, goal: float) -> None:
+    def __init__(
+        self, gains: Gains, shares: Array, goal: float, relaxation: Relaxation | None
+    ) -> None:
         self.shape = gains.shape
-        self.supply = supply
+        self._shares, self._relaxation = shares, relaxation
         self.demand = 1 / gains.shape[1]
         self.eps = math.inf
         self._gains = gains
@@ -69,32 +76,37 @@ class Kernel:
     def build(self, eps: float, potentials: Array) -> Scaling:
         """Fill the kernel and return its plan; `potentials` are in the units of the gains."""
         if hasattr(self, "entries"):
-            del self.entries  # Before its successor takes as much memory again.
+            del self.entries, self.supply  # Before their successors take as much memory again.
         self.eps, self._absorbed = eps, potentials - potentials.mean()
         if is_sparse(self._gains, eps, self._absorbed, self._depth):
             self.entries = SparseEntries(self._gains, eps, self._absorbed, self._depth)
         else:
             self.entries = DenseEntries(self._gains, eps, self._absorbed)
+        if self._relaxation:
+            self.supply = RelaxedSupply(self.entries, self._shares, self._relaxation, eps)
+        else:
+            self.supply = FixedSupply(self.entries, self._shares)
         return self.scale(np.zeros(self.shape[1]))
 
     def scale(self, offsets: Array) -> Scaling:
         """Return the plan of these offsets, cut down to REACH."""
         offsets = np.minimum(offsets - offsets.min(), REACH)
         columns = np.exp(offsets + _LEAST_COLUMN).astype(self.entries.dtype)
-        row_sums, column_sums = self.entries.sweep(columns, self.supply, np.divide)
+        masses, row_sums, column_sums, level = self.supply.depart(columns)
         # A column that gets nothing may be only just out of sight, so its step is limited.
         sight = self._depth if self.entries.left_out else REACH
         arrivals = np.maximum(column_sums * columns, self.demand * math.exp(-sight))
-        rows = self.supply / row_sums
+        rows = masses / row_sums
         return Scaling(
             offsets=offsets,
+            masses=masses,
             rows=rows,
             row_sums=row_sums,
             columns=columns,
             arrivals=arrivals,
             error=float(np.abs(arrivals - self.demand).sum()),
             missing=self.entries.left_out * float(rows.sum()) * float(columns.sum()),
-            objective=float(offsets.mean() - self.supply @ np.log(row_sums)),
+            objective=float(offsets.mean()) - level,
         )
 
     def potentials(self, plan: Scaling) -> Array:
@@ -102,14 +114,13 @@ class Kernel:
         return self._absorbed + self.eps * plan.offsets
 
     def round_trip(self, plan: Scaling, values: Array) -> Array:
-        """Return P' diag(1 / supply) P values, for values of at most one in size."""
+        """Return (1 - softness) P' diag(1 / masses) P values, for values of at most one in size."""
         scaled = (plan.columns * values).astype(self.entries.dtype)
-        return plan.columns * self.entries.sweep(scaled, plan.rows / plan.row_sums, np.multiply)[1]
+        weights = (1 - self.supply.softness) * plan.rows / plan.row_sums
+        return plan.columns * self.entries.sweep(scaled, weights, np.multiply)[1]
 
     def returning_share(self, plan: Scaling) -> Array:
         """Estimate the diagonal of the round trip, as a share of each column's arrivals."""
         shares = math.exp(ROW_TOP) / plan.row_sums * plan.columns[self.entries.favourites]
-        return (
-            np.bincount(self.entries.favourites, self.supply * shares**2, self.shape[1])
-            / plan.arrivals
-        )
+        returning = (1 - self.supply.softness) * plan.masses * shares**2
+        return np.bincount(self.entries.favourites, returning, self.shape[1]) / plan.arrivals

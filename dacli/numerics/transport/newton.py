@@ -1,7 +1,8 @@
 """Damped Newton steps on the semi-dual: for nearly sparse plans, on which Sinkhorn crawls.
 
-The Hessian is diag(arrivals) - P' diag(1 / supply) P. Conjugate gradients solve with it, helped by
-a factorisation of the same matrix made from the plan's few largest entries.
+The Hessian is diag(arrivals) - (1 - softness) P' diag(1 / masses) P, but for a term that only adds
+a constant to the step. Conjugate gradients solve with it, helped by a factorisation of the same
+matrix made from the plan's few largest entries.
 """
 
 from collections.abc import Callable, Iterator
@@ -89,8 +90,8 @@ def _sparse_solver(
 
 
 def _largest_entries(kernel: Kernel, plan: Scaling, count: int) -> tuple[Array, Array, Array]:
-    """Return the rows, the columns and the values of the largest of P / sqrt(supply)."""
-    weights = np.sqrt(kernel.supply) / plan.row_sums
+    """Return the rows, the columns and the values of the largest entries of P, scaled as in Q."""
+    weights = np.sqrt((1 - kernel.supply.softness) * plan.masses) / plan.row_sums
     rows, columns, entries = kernel.entries.candidates(weights, plan.columns, count)
     entries = weights[rows] * entries * plan.columns[columns]
     kept = np.argpartition(-entries, count)[:count] if count < len(entries) else slice(None)

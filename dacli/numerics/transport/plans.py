@@ -27,6 +27,10 @@ class ScaledKernel:
         """Return P' values."""
         return self.columns[:, None] * self.kernel.column_sums(self.rows[:, None] * values)
 
+    def fetch(self, values: Array) -> Array:
+        """Return P values."""
+        return self.rows[:, None] * self.kernel.row_sums(self.columns[:, None] * values)
+
     def dense(self) -> Array:
         plan = self.kernel.to_array()
         plan *= self.rows[:, None]
@@ -67,6 +71,11 @@ class GroupedFlows:
         means = _sums(senders.membership, senders.shares[:, None] * values)
         arrivals = _sums(flows.columns, flows.shares[:, None] * means[flows.rows])
         return receivers.shares[:, None] * arrivals[receivers.membership]
+
+    def fetch(self, values: Array) -> Array:
+        """Return P values."""
+        backwards = Flows(self.flows.columns, self.flows.rows, self.flows.shares)
+        return GroupedFlows(self.receivers, backwards, self.senders).send(values)
 
     def dense(self) -> Array:
         senders, flows, receivers = self.senders, self.flows, self.receivers

@@ -5,8 +5,8 @@ from numpy.typing import ArrayLike
 from dacli.core.parallel import serial_blas
 from dacli.numerics.transport.cloud import Cloud
 from dacli.numerics.transport.coupling import Coupling
-from dacli.numerics.transport.entropic import solve_entropic
-from dacli.numerics.transport.exact import solve_exact
+from dacli.numerics.transport.entropic import EntropicSolver
+from dacli.numerics.transport.exact import ExactSolver
 from dacli.numerics.transport.inputs import check_settings, masses, point_matrices
 
 DEFAULT_TOL = 1e-4
@@ -29,12 +29,23 @@ def couple(
 
     Raises InputError for bad input, and SolverError if `tol` cannot be met.
     """
+    with serial_blas():
+        return solver_for(X_source, X_target, reg, tol, source_weights).solve()
+
+
+def solver_for(
+    X_source: ArrayLike,
+    X_target: ArrayLike,
+    reg: float | None,
+    tol: float,
+    source_weights: ArrayLike | None = None,
+) -> EntropicSolver | ExactSolver:
+    """Prepare what `couple` does, for a caller that solves many times and holds `serial_blas`."""
     check_settings(reg, tol)
     source_points, target_points = point_matrices(X_source, X_target)
     supply = masses(source_weights, len(source_points))
-    with serial_blas():
-        source = Cloud.around_mean(source_points, "X_source")
-        target = Cloud.around_mean(target_points, "X_target")
-        if reg == 0:
-            return solve_exact(source, target, supply, float(tol))
-        return solve_entropic(source, target, supply, reg and float(reg), float(tol))
+    source = Cloud.around_mean(source_points, "X_source")
+    target = Cloud.around_mean(target_points, "X_target")
+    if reg == 0:
+        return ExactSolver(source, target, supply, float(tol))
+    return EntropicSolver(source, target, supply, reg and float(reg), float(tol))

@@ -13,6 +13,8 @@ LEAST_ENTRIES = 5_000_000
 """A smaller kernel is swept whole in less time than it takes to load SciPy."""
 
 _GREATEST_DENSITY = 0.1
+_PEAK_BYTES = 24
+"""Of an entry, while the tiles' lists are joined."""
 _SAMPLE_ROWS = 32
 
 
@@ -22,7 +24,9 @@ def is_sparse(gains: Gains, eps: float, potentials: Array, depth: float) -> bool
         return False
     rows = slice(None, None, max(gains.shape[0] // _SAMPLE_ROWS, 1))
     tile, _, tops = gains.shifted(1, potentials)(rows, None)
-    return bool(np.mean(tile >= tops - eps * depth) < _GREATEST_DENSITY)
+    density = np.mean(tile >= tops - eps * depth)
+    fits = density * math.prod(gains.shape) * _PEAK_BYTES <= gains.spare_entries * tile.itemsize
+    return bool(density < _GREATEST_DENSITY and fits)
 
 
 class SparseEntries:
@@ -37,8 +41,9 @@ class SparseEntries:
         self.left_out = math.exp(ROW_TOP - depth)
         """A bound on every entry that is missing."""
         gains.store()
-        self._eps, self._shifts = eps, potentials.astype(gains.dtype)
-        read = gains.shifted(1, self._shifts)
+        self._eps, self._classes = eps, gains.classes
+        self._shifts = (potentials - gains.tolls).astype(gains.dtype)
+        read = gains.shifted(1, potentials)
 
         def select(rows: slice) -> tuple[Array, ...]:
             tile, favourites, tops = read(rows, None)
@@ -52,7 +57,7 @@ class SparseEntries:
         favourites, tops, counts, columns, entries = zip(
             *map_tiles(select, self.shape), strict=True
         )
-        self.favourites, self._tops = np.concatenate(favourites), np.concatenate(tops)
+        self.favourites, self.tops = np.concatenate(favourites), np.concatenate(tops)
         starts = np.zeros(height + 1, np.int32 if height * width < 2**31 else np.int64)
         np.cumsum(np.concatenate(counts), out=starts[1:])
         parts = np.concatenate(entries, dtype=self.dtype), np.concatenate(columns), starts
@@ -62,6 +67,9 @@ class SparseEntries:
     def sweep(self, columns: Array, weights: Array, combine: Combine) -> tuple[Array, Array]:
         row_sums = self._matrix @ columns
         return row_sums, self.column_sums(combine(weights, row_sums))
+
+    def row_sums(self, values: Array) -> Array:
+        return self._matrix @ values
 
     def column_sums(self, values: Array) -> Array:
         return self._transpose @ values
@@ -73,8 +81,9 @@ class SparseEntries:
         logs -= ROW_TOP
         logs *= matrix.data
         below_top = type(matrix)((logs, matrix.indices, matrix.indptr), self.shape) @ columns
-        shifted = self._eps * below_top + self._tops * (matrix @ columns)
-        return shifted - matrix @ (self._shifts * columns)
+        shifted = self._eps * below_top + self.tops * (matrix @ columns)
+        by_class = matrix @ (self._shifts * columns).T
+        return shifted - by_class[np.arange(len(by_class)), self._classes]
 
     def candidates(self, rows: Array, columns: Array, count: int) -> tuple[Array, Array, Array]:
         entries = self._matrix.tocoo()

@@ -71,6 +71,10 @@ def _verify(coupling, source, target, reg, tol=1e-4, weights=None):
     values = np.random.default_rng(1).normal(size=(len(source), 3))
     expected = plan.T @ values / plan.sum(axis=0)[:, None]
     np.testing.assert_allclose(coupling.carry(values), expected, atol=1e-12)
+    sending = plan.sum(axis=1) > 1e-100
+    values = np.random.default_rng(2).normal(size=(len(target), 3))
+    expected = plan[sending] @ values / plan[sending].sum(axis=1, keepdims=True)
+    np.testing.assert_allclose(coupling.carry_back(values)[sending], expected, atol=1e-12)
 
     if reg <= 1e-6:
         # The plan is optimal for the marginals that it has, but for what the entropy can add.

@@ -100,11 +100,10 @@ def test_carry_keeps_shapes_and_constants(draw, reg, size):
     assert coupling.carry(np.ones((20, 1))).shape == (30, 1)
 
 
-@BOTH_SOLVERS
-def test_a_problem_past_memory_is_refused(reg):
+def test_an_exact_problem_past_memory_is_refused():
     points = np.arange(300_000.0)[:, None]
     with pytest.raises(InputError, match=r"300,000 to 300,000 rows needs .* use fewer rows"):
-        couple(points, points, reg)
+        couple(points, points, reg=0)
 
 
 @BOTH_SOLVERS

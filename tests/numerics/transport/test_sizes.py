@@ -7,7 +7,7 @@ import ot
 import pytest
 
 from dacli.core.parallel import use_jobs
-from dacli.numerics.transport import annealing, couple, network, pivoting, sparse
+from dacli.numerics.transport import annealing, couple, dense, gains, network, pivoting, sparse
 
 
 def assert_threads_change_nothing(source, target, reg, tol=1e-4):
@@ -65,13 +65,13 @@ def test_a_kernel_of_several_bands_gives_the_plan_of_pot(draw, kind):
 def test_a_sparse_kernel_gives_the_plan_of_the_dense_one(draw, verify, kind, monkeypatch, reg, tol):
     source, target = draw(kind, 130, 110)
     weights = np.arange(130) % 4
-    dense = couple(source, target, reg, tol, source_weights=weights)
+    whole = couple(source, target, reg, tol, source_weights=weights)
     monkeypatch.setattr(sparse, "LEAST_ENTRIES", 0)
     monkeypatch.setattr(sparse, "_GREATEST_DENSITY", 2)
     coupling = couple(source, target, reg, tol, source_weights=weights)
     verify(coupling, source, target, reg, tol, weights)
     assert isinstance(coupling._plan.kernel, sparse.SparseEntries)
-    assert np.abs(coupling.plan() - dense.plan()).sum() < 50 * tol
+    assert np.abs(coupling.plan() - whole.plan()).sum() < 50 * tol
 
 
 def test_a_large_sparse_kernel_gives_the_plan_of_pot():
@@ -114,3 +114,28 @@ def test_wide_clouds_are_not_copied(reg):
 def test_narrow_clouds_need_little_more_than_one_float32_matrix(reg):
     source, target = np.random.default_rng(0).normal(size=(2, 4000, 64))
     assert peak_bytes(lambda: couple(source, target, reg).carry(source)) < 1.6 * 4 * 4000**2
+
+
+@pytest.mark.parametrize(("reg", "tol"), [(0.05, 1e-4), (1e-3, 1e-9), (1e-7, 1e-4)])
+def test_a_kernel_that_is_kept_in_part_meets_its_tolerance(
+    draw, verify, kind, monkeypatch, reg, tol
+):
+    monkeypatch.setattr(gains, "MATRIX_BYTES", 4000)
+    monkeypatch.setattr(dense, "_STRIP_ENTRIES", 1000)
+    monkeypatch.setattr(dense, "_BLOCK_COLUMNS", 16)
+    source, target = draw(kind, 70, 45)
+    verify(couple(source, target, reg, tol), source, target, reg, tol)
+
+
+@pytest.mark.parametrize(("width", "reg"), [(130, 0.1), (130, 0.003), (8, 0.01)])
+def test_memory_stops_growing_with_the_kernel(monkeypatch, width, reg):
+    whole = 4 * 5000**2
+    monkeypatch.setattr(gains, "MATRIX_BYTES", whole // 4)
+    monkeypatch.setattr(dense, "_STRIP_ENTRIES", 1 << 21)
+    source, target = np.random.default_rng(0).normal(size=(2, 5000, width))
+    assert peak_bytes(lambda: couple(source, target, reg)) < 0.75 * whole
+
+
+def test_threads_change_nothing_in_a_kernel_that_is_kept_in_part(draw, monkeypatch):
+    monkeypatch.setattr(gains, "MATRIX_BYTES", 1 << 20)
+    assert_threads_change_nothing(*draw("normal", 2200, 1300), reg=0.05)
