@@ -41,7 +41,7 @@ class Coupling:
     def carry_back(self, values: ArrayLike) -> Array:
         """Return each source row's weighted mean of the target rows' `values`.
 
-        A row that sends nothing gets NaN.
+        It has the precision of the kernel, which may be float32. A row that sends nothing gets NaN.
         """
         return _weighted_means(self._plan.fetch, *self._plan.shape[::-1], values)
 

@@ -17,6 +17,8 @@ ROW_TOP = 35.0
 
 _FLOORS = {np.dtype(np.float32): -85.0, np.dtype(np.float64): -120.0}
 """Entries are raised to this logarithm, because subnormal numbers are slow."""
+_LIFT = 2.0**28
+"""Keeps small multiples of the least column scaling clear of float32's subnormal numbers."""
 _CACHED_ENTRIES = 1 << 17
 _PANEL_COLUMNS = 1024
 _STRIP_ENTRIES = 1 << 24
@@ -82,8 +84,10 @@ class DenseEntries:
         return row_sums, column_sums
 
     def row_sums(self, values: Array) -> Array:
-        """Return K values, in float64."""
-        return self._add_blocks(lambda _, columns, block: block @ values[columns])
+        """Return K values, in the kernel's precision, for values no larger than its columns."""
+        lifted = (values * _LIFT).astype(self.dtype)
+        sums = self._add_blocks(lambda _, columns, block: block @ lifted[columns])
+        return sums.astype(np.float64) / _LIFT
 
     def column_sums(self, values: Array) -> Array:
         """Return K' values, in float64."""

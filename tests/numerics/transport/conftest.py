@@ -74,7 +74,8 @@ def _verify(coupling, source, target, reg, tol=1e-4, weights=None):
     sending = plan.sum(axis=1) > 1e-100
     values = np.random.default_rng(2).normal(size=(len(target), 3))
     expected = plan[sending] @ values / plan[sending].sum(axis=1, keepdims=True)
-    np.testing.assert_allclose(coupling.carry_back(values)[sending], expected, atol=1e-12)
+    rounding = 1e-5 if reg and tol > 1e-5 else 1e-12  # A loose tolerance allows float32.
+    np.testing.assert_allclose(coupling.carry_back(values)[sending], expected, atol=rounding)
 
     if reg <= 1e-6:
         # The plan is optimal for the marginals that it has, but for what the entropy can add.
