@@ -6,7 +6,8 @@ from dacli.core.params import param
 from dacli.methods.base import Adapted, Method, Task
 from dacli.methods.priors.estimators import ESTIMATORS
 from dacli.methods.priors.shares import TargetShares, estimated_shares, given_shares
-from dacli.numerics.transport import DEFAULT_TOL, couple
+from dacli.methods.transport.shared import coupling_details, reg_param, tol_param
+from dacli.numerics.transport import couple
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,13 +25,8 @@ class OptimalTransport(Method):
 
     name = "ot"
 
-    reg: float | None = param(
-        None,
-        "Entropic weight as a share of the mean cost; 0 is the exact problem, and `auto` follows "
-        "how much the costs differ.",
-        ge=0,
-    )
-    tol: float = param(DEFAULT_TOL, "Bound on the L1 error of both marginals together.", gt=0)
+    reg: float | None = reg_param()
+    tol: float = tol_param()
     propagate: str = param(
         "model",
         "Carry the source model's probabilities, or the source labels.",
@@ -51,10 +47,9 @@ class OptimalTransport(Method):
             beliefs = source.one_hot()
         else:
             beliefs = (found.model if found else task.source_model).probabilities(source.rows)
-        details = {"distance": coupling.distance, "marginal_error": coupling.marginal_error}
         return Adapted(
             coupling.carry(beliefs),
-            details=details | (found.details(source) if found else {}),
+            details=coupling_details(coupling) | (found.details(source) if found else {}),
             chosen={"reg": coupling.reg},
             weights=weights,
             carry=coupling.carry,
