@@ -1,0 +1,201 @@
+"""Time the transport methods beside POT's and skada's, and print a Markdown table.
+
+    python benchmarks/transport_methods.py
+    python benchmarks/transport_methods.py --scale
+
+Each side goes from arrays to the target's class probabilities, in a fresh process and without its
+imports. Both get the same float64 arrays, unless `--float32` gives POT its faster precision, and
+solve the same problem in the same number of rounds, with dacli's additions off. The exit status is
+1 if the answers differ.
+`--scale` instead runs dacli's defaults on large problems, and reports time and peak memory.
+"""
+
+import argparse
+import multiprocessing
+import resource
+import sys
+import time
+import warnings
+from functools import partial
+
+import numpy as np
+from transport_problems import CLASSES, shifted
+
+from dacli.classifiers.logistic import Logistic
+from dacli.classifiers.template import Template
+from dacli.core.labeled import Labeled
+from dacli.core.rows import Rows
+from dacli.methods import METHODS, Task
+from dacli.numerics.transport import DEFAULT_TOL, solver_for
+from dacli.report.tables import Table
+
+PEERS = {
+    "ot-map": "POT SinkhornTransport",
+    "ot-class": "POT SinkhornLpl1Transport",
+    "ot-unbalanced": "POT UnbalancedSinkhornTransport",
+    "jdot": "skada JDOTClassifier",
+}
+LARGE_SHAPES = ((20_000, 256), (300, 82_656))
+MOST_TABLE_COLUMNS = 1024
+ROUNDS = 3
+LARGEST_GAP = 0.01
+"""Between the two sides' probabilities: half their L1 distance, as a mean over the target."""
+MEMORY_LIMIT = 16 << 30
+WARM_UP_ROWS = 200
+
+
+def draw(count, width=64):
+    """Return a source, its labels and a target: the standard problem, or as wide as patterns."""
+    rng = np.random.default_rng(0)
+    y, truth = rng.integers(CLASSES, size=(2, count))
+    if width > MOST_TABLE_COLUMNS:
+        patterns = rng.random((CLASSES, width), np.float32)
+        x, target = (patterns[z] * rng.random((count, width), np.float32) for z in (y, truth))
+        return x, y, 0.8 * target
+    means = rng.normal(0, 4 / width**0.5, (CLASSES, width))
+    x, target = (means[z] + rng.normal(size=(count, width)) for z in (y, truth))
+    return x, y, shifted(rng, target)
+
+
+def adapt(name, x, y, target, **parameters):
+    source = Labeled(Rows.of(x), y, tuple(map(str, range(CLASSES))))
+    classifier = Template() if x.shape[1] > MOST_TABLE_COLUMNS else Logistic()
+    return METHODS[name](**parameters).adapt(Task((source,), Rows.of(target), classifier, 0))
+
+
+def cost_units(x, target):
+    """Return the default `reg`, the mean cost and the cost's scale."""
+    solver = solver_for(x, target, None, DEFAULT_TOL)
+    gap = x.mean(axis=0) - target.mean(axis=0)
+    return solver.reg, x.var(axis=0).sum() + target.var(axis=0).sum() + gap @ gap, solver.length**2
+
+
+def with_dacli(name, x, y, target, units):
+    _, mean_cost, scale = units
+    parameters = {
+        "ot-map": {"spread": 0},
+        "ot-class": {"spread": 0, "eta": 1, "smoothing": len(target) / 1000, "rounds": ROUNDS},
+        "ot-unbalanced": {"rho": 1, "alpha": 0, "translation": "none", "neighbours": 0},
+        "jdot": {"reg": 0, "alpha": mean_cost / scale, "rounds": ROUNDS},
+    }
+    return adapt(name, x, y, target, **parameters[name]).probabilities
+
+
+def with_peer(name, x, y, target, units, dtype):
+    import ot
+    from sklearn.linear_model import LogisticRegression
+
+    classifier, count = LogisticRegression(C=0.1), len(target)
+    if name == "jdot":
+        from skada import JDOTClassifier
+
+        model = JDOTClassifier(classifier, n_iter_max=ROUNDS)
+        domains = np.repeat([1, -2], [len(x), count])
+        model.fit(np.vstack([x, target]), np.append(y, [-1] * count), sample_domain=domains)
+        return model.predict_proba(target)
+
+    reg, mean_cost, scale = map(float, units)
+    eps, x, target = reg * mean_cost, x.astype(dtype), target.astype(dtype)
+    tol = DEFAULT_TOL / count**0.5  # POT bounds the L2 error.
+    if name == "ot-unbalanced":
+        transport = ot.da.UnbalancedSinkhornTransport(
+            eps, (scale, np.inf), max_iter=1000, tol=DEFAULT_TOL
+        )
+        plan = transport.fit(Xs=x, Xt=target).coupling_
+        return count * plan.T @ np.eye(CLASSES, dtype=plan.dtype)[y]
+    if name == "ot-map":
+        # The default map for new samples would force the much slower logarithmic solver.
+        transport = ot.da.SinkhornTransport(eps, "sinkhorn", tol=tol, out_of_sample_map="ferradans")
+    else:
+        transport = ot.da.SinkhornLpl1Transport(eps, scale / count**0.5, ROUNDS, tol=tol)
+    moved = transport.fit(Xs=x, ys=y, Xt=target).transform(Xs=x)
+    return classifier.fit(moved, y).predict_proba(target)
+
+
+def measure(side, name, count, connection):
+    """Send word that the libraries are loaded, then the best seconds and the answer."""
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))
+    warnings.simplefilter("ignore")
+    x, y, target = draw(count)
+    units = cost_units(x, target)
+    # More than 2,000 points in all make dacli load its compiled simplex.
+    rows = 1001 if side is with_dacli else WARM_UP_ROWS
+    side(name, x[:rows], y[:rows], target[:rows], units)
+    connection.send("ready")
+    seconds = []
+    try:
+        while len(seconds) < 5 and sum(seconds) < 2:
+            started = time.perf_counter()
+            answer = side(name, x, y, target, units)
+            seconds.append(time.perf_counter() - started)
+        connection.send((min(seconds), answer))
+    except MemoryError:
+        connection.send(f"over {MEMORY_LIMIT >> 30} GB")
+
+
+def timed(side, name, count, patience):
+    """Return (seconds, answer), or why there is none."""
+    context = multiprocessing.get_context("spawn")
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=measure, args=(side, name, count, sender))
+    process.start()
+    sender.close()
+    try:
+        receiver.recv()
+        return receiver.recv() if receiver.poll(patience) else f"> {patience:g}"
+    finally:
+        process.kill()
+        process.join()
+
+
+def compare(name, count, options):
+    title = [name, PEERS[name], f"{count:,}"]
+    our_time, ours = timed(with_dacli, name, count, None)
+    peer = partial(with_peer, dtype=np.float32 if options.float32 else np.float64)
+    result = timed(peer, name, count, options.patience)
+    if isinstance(result, str):
+        return [*title, result, f"{our_time:.3f}", "", "", ""]
+    their_time, theirs = result
+    gap = np.abs(ours - theirs).sum(axis=1).mean() / 2
+    figures = f"{their_time:.3f}", f"{our_time:.3f}", f"{their_time / our_time:.1f}", f"{gap:.4f}"
+    return [*title, *figures, "yes" if gap <= LARGEST_GAP else "NO"]
+
+
+def at_scale(name, shape):
+    """Run in a fresh process, whose peak includes Python and the data."""
+    problem = draw(*shape)
+    started = time.perf_counter()
+    adapt(name, *problem)
+    seconds = time.perf_counter() - started
+    unit = 1 if sys.platform == "darwin" else 1024
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+    return [name, "{:,} x {:,}".format(*shape), f"{seconds:.1f}", f"{peak / 1e9:.2f}"]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--methods", nargs="+", choices=["ot", *PEERS], default=["ot", *PEERS])
+    parser.add_argument("--sizes", nargs="+", type=int, default=[2000, 10_000])
+    parser.add_argument("--patience", type=float, default=30, help="seconds for the peer")
+    parser.add_argument("--float32", action="store_true")
+    parser.add_argument("--scale", action="store_true")
+    options = parser.parse_args()
+    if options.scale:
+        cases = [(name, shape) for shape in LARGE_SHAPES for name in options.methods]
+        with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+            rows = pool.starmap(at_scale, cases, chunksize=1)
+        print(Table(("method", "each domain", "seconds", "peak GB"), rows, "lrrr").markdown())
+        return 0
+    rows = [
+        compare(name, count, options)
+        for name in options.methods
+        if name in PEERS
+        for count in options.sizes
+    ]
+    header = "method", "peer", "samples", "peer s", "dacli s", "ratio", "gap", "agree"
+    print(Table(header, rows, "llrrrrrl").markdown())
+    return int(any(row[-1] == "NO" for row in rows))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
