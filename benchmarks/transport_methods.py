@@ -24,6 +24,7 @@ from transport_problems import CLASSES, shifted
 from dacli.classifiers.logistic import Logistic
 from dacli.classifiers.template import Template
 from dacli.core.labeled import Labeled
+from dacli.core.parallel import serial_blas
 from dacli.core.rows import Rows
 from dacli.methods import METHODS, Task
 from dacli.numerics.transport import DEFAULT_TOL, solver_for
@@ -60,7 +61,8 @@ def draw(count, width=64):
 def adapt(name, x, y, target, **parameters):
     source = Labeled(Rows.of(x), y, tuple(map(str, range(CLASSES))))
     classifier = Template() if x.shape[1] > MOST_TABLE_COLUMNS else Logistic()
-    return METHODS[name](**parameters).adapt(Task((source,), Rows.of(target), classifier, 0))
+    with serial_blas():
+        return METHODS[name](**parameters).adapt(Task((source,), Rows.of(target), classifier, 0))
 
 
 def cost_units(x, target):

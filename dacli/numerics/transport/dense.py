@@ -6,7 +6,7 @@ from functools import partial, reduce
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.core.parallel import spans, thread_map
+from dacli.core.parallel import job_count, spans, thread_map, use_jobs
 from dacli.numerics.transport.gains import Gains, TileReader
 from dacli.numerics.transport.tiles import Result, even_count, map_bands, map_tiles
 
@@ -21,6 +21,8 @@ _LIFT = 2.0**28
 """Keeps small multiples of the least column scaling clear of float32's subnormal numbers."""
 _CACHED_ENTRIES = 1 << 17
 _PANEL_COLUMNS = 1024
+_MOST_UNSHARED_SWEEP = 1 << 22
+"""Up to this many entries, starting threads takes longer than the sweep."""
 _STRIP_ENTRIES = 1 << 24
 _BLOCK_COLUMNS = 4096
 """Products take tiles as tall as those of a matrix this wide; flatter ones are slow."""
@@ -79,8 +81,9 @@ class DenseEntries:
 
         column_sums = np.zeros(len(columns))
         for place, strip in self._strips():
-            for band in map_bands(partial(sweep_band, place, strip), strip.shape):
-                column_sums += band
+            with use_jobs(job_count() if strip.size > _MOST_UNSHARED_SWEEP else 1):
+                for band in map_bands(partial(sweep_band, place, strip), strip.shape):
+                    column_sums += band
         return row_sums, column_sums
 
     def row_sums(self, values: Array) -> Array:
