@@ -8,7 +8,11 @@ from dacli.methods.causal.dip import DomainInvariantProjection
 from dacli.methods.none import NoAdaptation
 from dacli.methods.priors.label_shift import LabelShift
 from dacli.methods.pseudo.self_training import SelfTraining
+from dacli.methods.transport.class_regularised import ClassRegularised
+from dacli.methods.transport.jdot import JointDistribution
+from dacli.methods.transport.mapping import BarycentricMapping
 from dacli.methods.transport.ot import OptimalTransport
+from dacli.methods.transport.unbalanced import UnbalancedTransport
 from dacli.methods.weighting.importance import Importance
 from dacli.methods.weighting.kmm import KernelMeanMatching
 from dacli.methods.weighting.ulsif import LeastSquaresImportance
@@ -23,6 +27,10 @@ _ALL: tuple[type[Method], ...] = (
     LeastSquaresImportance,
     Adversarial,
     OptimalTransport,
+    BarycentricMapping,
+    ClassRegularised,
+    UnbalancedTransport,
+    JointDistribution,
     ConditionalInvariance,
     DomainInvariantProjection,
     ResidualMatching,

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 
 from dacli.core.arrays import Array
 from dacli.evaluation.scores import shown_order
+from dacli.methods.weighting.tempering import effective_size
 from dacli.pipeline.account import Account
 from dacli.pipeline.view import View
 from dacli.report.canvas import canvas, short
@@ -30,7 +31,7 @@ def draw_adaptation(path: Path, account: Account) -> None:
     if "target_priors" in details:
         panels.append(partial(_draw_priors, details))
     elif account.weights is not None:
-        panels.append(partial(_draw_weights, account.weights, details))
+        panels.append(partial(_draw_weights, account.weights))
     elif account.curves:
         panels.append(partial(_draw_curves, account.curves))
     rows, columns = (2, 2) if len(panels) == 4 else (1, 3)
@@ -112,12 +113,12 @@ def _draw_priors(details: Mapping[str, Any], panel: Axes) -> None:
     panel.legend()
 
 
-def _draw_weights(weights: Array, details: Mapping[str, Any], panel: Axes) -> None:
+def _draw_weights(weights: Array, panel: Axes) -> None:
     weights = np.sort(weights[weights > 0])[::-1]
     panel.fill_between(np.arange(len(weights)) + 1, weights, step="mid", color=_SOURCE, lw=0)
     panel.axhline(1, color="black", linestyle=":", linewidth=1)
     panel.set(
-        title=f"Weights: an effective {details['effective_sample_size']:,.0f} of {len(weights):,}",
+        title=f"Weights: an effective {effective_size(weights):,.0f} of {len(weights):,}",
         xlabel="Source samples, the heaviest first",
         ylabel="Weight (mean 1)",
         ylim=(0, None),

@@ -46,7 +46,7 @@ class OptimalTransport(Method):
         if self.propagate == "labels":
             beliefs = source.one_hot()
         else:
-            beliefs = (found.model if found else task.source_model).probabilities(source.rows)
+            beliefs = (found.model(task) if found else task.source_model).probabilities(source.rows)
         return Adapted(
             coupling.carry(beliefs),
             details=coupling_details(coupling) | (found.details(source) if found else {}),
