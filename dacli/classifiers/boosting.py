@@ -88,8 +88,12 @@ class Boosting(Classifier):
             random_state=seed,
         )
         threads = job_count() if count * width >= _THREADED_VALUES else 1
+        x, edges = data.rows.dense(), None
+        if data.weights is not None:
+            # scikit-learn's weighted quantiles take many times as long as the trees.
+            x, edges = _binned(x, bins)
         with threadpool_limits(threads, user_api="openmp"):
-            self.train(booster, data.rows.dense(), data)
+            self.train(booster, x, data)
 
         # scikit-learn has no public view of these trees; a test holds the copy to its predictions.
         trees = [tree.nodes for outputs in booster._predictors for tree in outputs]
@@ -97,11 +101,21 @@ class Boosting(Classifier):
         roots = sizes.cumsum() - sizes
         nodes = np.concatenate(trees)
         children = np.stack([nodes["left"], nodes["right"]], axis=1)
+        thresholds = nodes["num_threshold"].copy()
+        if edges is not None:
+            thresholds = edges[np.clip(thresholds, 0, bins - 2).astype(int), nodes["feature_idx"]]
         return TreeModel(
             roots.reshape(self.rounds, -1),
             booster._baseline_prediction.ravel(),
             np.where(nodes["is_leaf"], _LEAF, nodes["feature_idx"]),
-            nodes["num_threshold"].copy(),
+            thresholds,
             children + np.repeat(roots, sizes)[:, None],
             nodes["value"].copy(),
         )
+
+
+def _binned(x: Array, bins: int) -> tuple[Array, Array]:
+    """Return each value's bin, and the bins' upper edges (bins - 1, columns)."""
+    edges = np.quantile(x, np.arange(1, bins) / bins, axis=0, method="averaged_inverted_cdf")
+    codes = [edge.searchsorted(column) for edge, column in zip(edges.T, x.T, strict=True)]
+    return np.array(codes, dtype=float).T, edges

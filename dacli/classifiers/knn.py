@@ -46,4 +46,6 @@ class NearestNeighbours(Classifier):
     def fit(self, data: Labeled, seed: int) -> Model:
         if self.k > len(data.y):
             raise InputError(f"knn: k is {self.k}, but there are only {len(data.y)} source samples")
-        return NeighbourModel(data.rows.dense(), data.y, data.masses, self.k)
+        # k counts effective samples, or one light neighbour could still decide alone.
+        unit = np.average(data.masses, weights=data.masses)
+        return NeighbourModel(data.rows.dense(), data.y, data.masses / unit, self.k)

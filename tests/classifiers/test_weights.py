@@ -12,14 +12,14 @@ from tests.problems import blobs, labeled
 
 (X, Y), NEW = blobs(0, spread=3), Rows.of(blobs(1, spread=3)[0])
 NEW_NEARBY = Rows.of(blobs(1)[0])
-COPIES = np.random.default_rng(0).integers(1, 5, len(Y))
+COPIES = np.random.default_rng(0).permutation([1, 1, 4] * 30)
 WEIGHTED = replace(labeled(X, Y), weights=COPIES.astype(float))
 COPIED = labeled(X.repeat(COPIES, axis=0), Y.repeat(COPIES))
 
 
 @pytest.mark.parametrize(
     ("name", "parameters", "tolerance"),
-    [("logistic", {}, 1e-3), ("lda", {}, 1e-9), ("knn", {"k": 1}, 0), ("knn", {"k": 7}, 1e-12)],
+    [("logistic", {}, 1e-3), ("lda", {}, 1e-9)],
 )
 def test_probabilities_equal_those_of_copies(name, parameters, tolerance):
     fitted = (CLASSIFIERS[name](**parameters).fit(data, 0) for data in (WEIGHTED, COPIED))
@@ -50,3 +50,20 @@ def test_rows_without_weight_have_no_say(name, parameters):
         for each in (data, weighted, weighted.take(np.flatnonzero(~wrong)))
     )
     assert np.mean(plain == expected) < 0.6 < 0.95 < np.mean(found == expected)
+
+
+@pytest.mark.parametrize("k", [1, 7])
+def test_knn_counts_effective_samples(k):
+    # The copies' effective size is a third of their number.
+    weighted = CLASSIFIERS["knn"](k=k).fit(WEIGHTED, 0)
+    copied = CLASSIFIERS["knn"](k=3 * k).fit(COPIED, 0)
+    assert_allclose(weighted.probabilities(NEW), copied.probabilities(NEW), atol=1e-12)
+
+
+def test_boosting_with_equal_weights_is_boosting_without():
+    x, y = blobs(0, 600, spread=3)
+    plain, weighted = (
+        CLASSIFIERS["boosting"](rounds=5).fit(replace(labeled(x, y), weights=w), 0)
+        for w in (None, np.ones(600))
+    )
+    assert np.abs(plain.probabilities(NEW) - weighted.probabilities(NEW)).mean() < 0.005
