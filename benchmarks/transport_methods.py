@@ -1,13 +1,11 @@
 """Time the transport methods beside POT's and skada's, and print a Markdown table.
 
     python benchmarks/transport_methods.py
-    python benchmarks/transport_methods.py --scale
 
 Each side goes from arrays to the target's class probabilities, in a fresh process and without its
 imports. Both get the same float64 arrays, unless `--float32` gives POT its faster precision, and
 solve the same problem in the same number of rounds, with dacli's additions off. The exit status is
 1 if the answers differ.
-`--scale` instead runs dacli's defaults on large problems, and reports time and peak memory.
 """
 
 import argparse
@@ -22,7 +20,6 @@ import numpy as np
 from transport_problems import CLASSES, shifted
 
 from dacli.classifiers.logistic import Logistic
-from dacli.classifiers.template import Template
 from dacli.core.labeled import Labeled
 from dacli.core.parallel import serial_blas
 from dacli.core.rows import Rows
@@ -36,8 +33,6 @@ PEERS = {
     "ot-unbalanced": "POT UnbalancedSinkhornTransport",
     "jdot": "skada JDOTClassifier",
 }
-LARGE_SHAPES = ((20_000, 256), (300, 82_656))
-MOST_TABLE_COLUMNS = 1024
 ROUNDS = 3
 LARGEST_GAP = 0.01
 """Between the two sides' probabilities: half their L1 distance, as a mean over the target."""
@@ -46,13 +41,9 @@ WARM_UP_ROWS = 200
 
 
 def draw(count, width=64):
-    """Return a source, its labels and a target: the standard problem, or as wide as patterns."""
+    """Return a source, its labels and a target: the standard problem."""
     rng = np.random.default_rng(0)
     y, truth = rng.integers(CLASSES, size=(2, count))
-    if width > MOST_TABLE_COLUMNS:
-        patterns = rng.random((CLASSES, width), np.float32)
-        x, target = (patterns[z] * rng.random((count, width), np.float32) for z in (y, truth))
-        return x, y, 0.8 * target
     means = rng.normal(0, 4 / width**0.5, (CLASSES, width))
     x, target = (means[z] + rng.normal(size=(count, width)) for z in (y, truth))
     return x, y, shifted(rng, target)
@@ -60,9 +51,8 @@ def draw(count, width=64):
 
 def adapt(name, x, y, target, **parameters):
     source = Labeled(Rows.of(x), y, tuple(map(str, range(CLASSES))))
-    classifier = Template() if x.shape[1] > MOST_TABLE_COLUMNS else Logistic()
     with serial_blas():
-        return METHODS[name](**parameters).adapt(Task((source,), Rows.of(target), classifier, 0))
+        return METHODS[name](**parameters).adapt(Task((source,), Rows.of(target), Logistic(), 0))
 
 
 def cost_units(x, target):
@@ -163,37 +153,14 @@ def compare(name, count, options):
     return [*title, *figures, "yes" if gap <= LARGEST_GAP else "NO"]
 
 
-def at_scale(name, shape):
-    """Run in a fresh process, whose peak includes Python and the data."""
-    problem = draw(*shape)
-    started = time.perf_counter()
-    adapt(name, *problem)
-    seconds = time.perf_counter() - started
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-    return [name, "{:,} x {:,}".format(*shape), f"{seconds:.1f}", f"{peak / 1e9:.2f}"]
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--methods", nargs="+", choices=["ot", *PEERS], default=["ot", *PEERS])
+    parser.add_argument("--methods", nargs="+", choices=PEERS, default=list(PEERS))
     parser.add_argument("--sizes", nargs="+", type=int, default=[2000, 10_000])
     parser.add_argument("--patience", type=float, default=30, help="seconds for the peer")
     parser.add_argument("--float32", action="store_true")
-    parser.add_argument("--scale", action="store_true")
     options = parser.parse_args()
-    if options.scale:
-        cases = [(name, shape) for shape in LARGE_SHAPES for name in options.methods]
-        with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-            rows = pool.starmap(at_scale, cases, chunksize=1)
-        print(Table(("method", "each domain", "seconds", "peak GB"), rows, "lrrr").markdown())
-        return 0
-    rows = [
-        compare(name, count, options)
-        for name in options.methods
-        if name in PEERS
-        for count in options.sizes
-    ]
+    rows = [compare(name, count, options) for name in options.methods for count in options.sizes]
     header = "method", "peer", "samples", "peer s", "dacli s", "ratio", "gap", "agree"
     print(Table(header, rows, "llrrrrrl").markdown())
     return int(any(row[-1] == "NO" for row in rows))
