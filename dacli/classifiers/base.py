@@ -42,6 +42,10 @@ class Classifier(Configurable, ABC):
     def fit(self, data: Labeled, seed: int) -> Model:
         """Train on data that holds two classes or more, and a sample of each."""
 
+    def for_signed_features(self) -> "Classifier":
+        """Return the settings for features that a method has projected, which have either sign."""
+        return self
+
     def train(self, estimator: Any, x: Array, data: Labeled) -> Any:
         """Fit a scikit-learn estimator, putting its complaint about convergence in our words."""
         from sklearn.exceptions import ConvergenceWarning

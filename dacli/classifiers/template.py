@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -106,6 +106,9 @@ class Template(Classifier):
         accuracy = 100 * balance @ (distances.argmin(axis=1) == data.y)
         templates = means * self._correction(intensities)[:, None]
         return TemplateModel(templates, intensities, relevance, temperature, float(accuracy))
+
+    def for_signed_features(self) -> "Template":
+        return replace(self, intensity=False)
 
     def _correction(self, intensities: Array) -> Array:
         """Return the factors that bring each template (last axis) to the mean intensity."""

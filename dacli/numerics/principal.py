@@ -6,6 +6,7 @@ import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.parallel import spans, thread_map
+from dacli.numerics.eigen import leading_eigenpairs
 from dacli.numerics.products import column_gram, row_gram
 
 
@@ -23,9 +24,10 @@ class RowSpace:
     lengths: Array
 
     @staticmethod
-    def of(x: Array) -> "RowSpace":
-        center = x.mean(axis=0, dtype=float)
-        squares, vectors = _leading_eigenpairs(row_gram(x, center))
+    def of(x: Array, center: Array | None = None) -> "RowSpace":
+        """Take the rows from `center`, or else from their mean."""
+        center = x.mean(axis=0, dtype=float) if center is None else center
+        squares, vectors = leading_eigenpairs(row_gram(x, center))
         return RowSpace(x, center, vectors, np.sqrt(squares))
 
     @property
@@ -52,11 +54,5 @@ def principal_axes(x: Array, count: int) -> tuple[Array, Array]:
         space = RowSpace.of(x)
         return space.center, space.lift(np.eye(len(space.lengths))[:, :count])
     center = x.mean(axis=0, dtype=float)
-    _, axes = _leading_eigenpairs(column_gram(x, center))
+    _, axes = leading_eigenpairs(column_gram(x, center))
     return center, np.ascontiguousarray(axes[:, :count])
-
-
-def _leading_eigenpairs(gram: Array) -> tuple[Array, Array]:
-    values, vectors = np.linalg.eigh(gram)
-    real = values > max(values[-1], 0.0) * len(values) * np.finfo(float).eps
-    return values[real][::-1], np.ascontiguousarray(vectors[:, real][:, ::-1])
