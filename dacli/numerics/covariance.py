@@ -33,14 +33,17 @@ def least_moving(source: Array, target: Array) -> Array:
 def matched_rows(source: Rows, target: Rows, match: Match, reg: float) -> Array:
     """Return the source with the target's mean and covariance, in the target's shape and type.
 
-    Each covariance gets a ridge of `reg` times its mean variance.
+    Both covariances get a ridge of `reg` times their mean variance.
     """
     count, width = len(source), source.width
 
     def move(start: Array, end: Array) -> tuple[Array, Array]:
         centers = start.mean(axis=0, dtype=float), end.mean(axis=0, dtype=float)
-        ridge = max(reg, _LEAST_RIDGE) / width
-        matrix = match(_covariance(start, centers[0], ridge), _covariance(end, centers[1], ridge))
+        own, goal = column_gram(start, centers[0]) / count, column_gram(end, centers[1]) / len(end)
+        # One ridge for both: with its own each, one far outlier would rescale every direction.
+        variance = (np.trace(own) + np.trace(goal)) / (2 * width)
+        ridge = max(reg, _LEAST_RIDGE) * variance * np.eye(len(own))
+        matrix = match(own + ridge, goal + ridge)
         return Rows.of(start).apply(lambda x: (x - centers[0]) @ matrix), centers[1]
 
     moved = np.empty((count, width), target.dtype)
@@ -53,9 +56,3 @@ def matched_rows(source: Rows, target: Rows, match: Match, reg: float) -> Array:
         for span in spans(count, _LIFTED_ROWS):
             np.add(space.lift(coordinates[span].T).T, space.center, out=moved[span])
     return moved.reshape(count, *target.shape)
-
-
-def _covariance(x: Array, center: Array, ridge: float) -> Array:
-    """Return it with `ridge` times its trace added to the diagonal."""
-    covariance = column_gram(x, center) / len(x)
-    return covariance + ridge * np.trace(covariance) * np.eye(len(covariance))

@@ -3,13 +3,24 @@
 import numpy as np
 
 from dacli.core.arrays import Array
+from dacli.core.parallel import serial_blas
+
+# A smaller matrix is solved in full before SciPy has loaded.
+_PARTIAL_SIDE = 1500
 
 
-def leading_eigenpairs(gram: Array) -> tuple[Array, Array]:
-    """Return the eigenvalues that stand above rounding, the largest first, and their vectors."""
-    values, vectors = np.linalg.eigh(gram)
-    real = values > values.max(initial=0) * len(values) * np.finfo(float).eps
-    return values[real][::-1], np.ascontiguousarray(vectors[:, real][:, ::-1])
+def leading_eigenpairs(gram: Array, count: int | None = None) -> tuple[Array, Array]:
+    """Return the eigenvalues above rounding, at most the `count` largest, and their vectors."""
+    side = len(gram)
+    if count and side >= max(_PARTIAL_SIDE, 5 * count):
+        from scipy.linalg import eigh
+
+        with serial_blas():
+            values, vectors = eigh(gram, subset_by_index=(side - count, side - 1))
+    else:
+        values, vectors = np.linalg.eigh(gram)
+    real = np.flatnonzero(values > values.max(initial=0) * side * np.finfo(float).eps)[::-1][:count]
+    return values[real], vectors.take(real, axis=1)
 
 
 def matrix_power(gram: Array, exponent: float) -> Array:
@@ -31,6 +42,6 @@ def best_ratio_axes(gain: Array, cost: Array, ridge: float, count: int) -> Array
     def whiten(columns: Array) -> Array:
         return columns - shrunk @ (directions.T @ columns)
 
-    _, vectors = leading_eigenpairs(whiten(whiten(gain).T))
-    axes = whiten(vectors[:, :count])
+    _, vectors = leading_eigenpairs(whiten(whiten(gain).T), count)
+    axes = whiten(vectors)
     return axes / np.linalg.norm(axes, axis=0)

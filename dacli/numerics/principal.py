@@ -54,5 +54,4 @@ def principal_axes(x: Array, count: int) -> tuple[Array, Array]:
         space = RowSpace.of(x)
         return space.center, space.lift(np.eye(len(space.lengths))[:, :count])
     center = x.mean(axis=0, dtype=float)
-    _, axes = leading_eigenpairs(column_gram(x, center))
-    return center, np.ascontiguousarray(axes[:, :count])
+    return center, leading_eigenpairs(column_gram(x, center), count)[1]

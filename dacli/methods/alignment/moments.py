@@ -17,7 +17,7 @@ class MomentMatching(Method):
 
     reg: float | None = param(
         None,
-        "Ridge on each covariance, as a share of its mean variance; `auto` is the number of "
+        "Ridge on both covariances, as a share of their mean variance; `auto` is the number of "
         "features per sample of the smaller domain.",
         ge=0,
     )
