@@ -37,6 +37,8 @@ def best_ratio_axes(gain: Array, cost: Array, ridge: float, count: int) -> Array
     low-rank change of the identity.
     """
     directions, lengths, _ = np.linalg.svd(cost, full_matrices=False)
+    # Below this the root would be rounded to a singular matrix.
+    ridge = max(ridge, float(lengths[0] ** 2 * np.finfo(float).eps))
     shrunk = directions * (1 - np.sqrt(ridge / (ridge + lengths**2)))
 
     def whiten(columns: Array) -> Array:

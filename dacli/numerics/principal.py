@@ -7,7 +7,9 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.core.parallel import spans, thread_map
 from dacli.numerics.eigen import leading_eigenpairs
-from dacli.numerics.products import column_gram, row_gram
+from dacli.numerics.products import column_gram, quick_precision, row_gram
+
+_QUICK_SHARE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -55,3 +57,13 @@ def principal_axes(x: Array, count: int) -> tuple[Array, Array]:
         return space.center, space.lift(np.eye(len(space.lengths))[:, :count])
     center = x.mean(axis=0, dtype=float)
     return center, leading_eigenpairs(column_gram(x, center), count)[1]
+
+
+def quick_principal_axes(x: Array, count: int) -> tuple[Array, Array]:
+    """Return `principal_axes`, through float32 if the axes stand far above its rounding."""
+    if count <= x.shape[1] <= len(x) and quick_precision(x) is np.float32:
+        center = x.mean(axis=0, dtype=float)
+        values, axes = leading_eigenpairs(column_gram(x, center, np.float32), count)
+        if len(values) == count and values[-1] > _QUICK_SHARE * values[0]:
+            return center, axes
+    return principal_axes(x, count)

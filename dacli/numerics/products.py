@@ -1,14 +1,18 @@
 """Large matrix products, spread over threads in tiles that depend on the shapes alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from dacli.core.arrays import Array
 from dacli.core.memory import require_memory
-from dacli.core.parallel import spans, thread_stream
+from dacli.core.parallel import Item, Result, spans, thread_map, thread_stream
 
 _TILE = 2048
+_QUICK_VALUES = 1 << 18
+_QUICK_RANGE = 1e15
+_SHARED_VALUES = 1 << 23
 
 
 def row_gram(x: Array, center: Array) -> Array:
@@ -16,9 +20,33 @@ def row_gram(x: Array, center: Array) -> Array:
     return _gram(lambda span: x[:, span] - center[span], *x.shape)
 
 
-def column_gram(x: Array, center: Array) -> Array:
+def column_gram(x: Array, center: Array, precision: DTypeLike = float) -> Array:
     """Return (x - center)'(x - center), (d, d), without a centred copy of x."""
-    return _gram(lambda span: (x[span] - center).T, *x.shape[::-1])
+    return _gram(lambda span: offsets(x[span], center, precision).T, *x.shape[::-1])
+
+
+def offsets(x: Array, center: Array, precision: DTypeLike) -> Array:
+    """Return x - center, rounded to `precision` only after the subtraction."""
+    return np.subtract(x, center, out=np.empty(x.shape, precision))
+
+
+def quick_precision(x: Array) -> DTypeLike:
+    """Return float32, which halves the time of products, if x is large and well within its range.
+
+    A Gram matrix is then right to about 1e-7 of its largest eigenvalue.
+    """
+    if x.size < _QUICK_VALUES:
+        return float
+    flat = x.ravel()
+    with np.errstate(over="ignore"):
+        return np.float32 if 1 / _QUICK_RANGE < flat.dot(flat) < _QUICK_RANGE else float
+
+
+def side_by_side(
+    work: Callable[[Item], Result], items: Sequence[Item], values: int
+) -> list[Result]:
+    """Give each item a thread or, if they hold many `values`, each in turn all the threads."""
+    return thread_map(work, items) if values <= _SHARED_VALUES else list(map(work, items))
 
 
 def _gram(tile_at: Callable[[slice], Array], side: int, depth: int) -> Array:

@@ -64,20 +64,31 @@ class Components:
         ridge = self._method.reg / self._basis.copies
         return best_ratio_axes(self._scatter, gaps, ridge, self._method.dim)
 
+    def labels(self, axes: Array) -> Array:
+        """Return what the task's classifier predicts for the target on these components."""
+        source, target, _ = self._features(axes)
+        return classified(self._task, source, target, [], {}).probabilities.argmax(axis=1)
+
     def adapted(self, axes: Array) -> Adapted:
-        """Train the task's classifier on these components."""
-        projected = mapped(Rows.of(self._basis.coordinates @ axes), self._rescale)
-        x, count = projected.dense(), len(self._task.source.y)
-        # A classifier's penalty is meant for features of the size that it is usually given.
-        scale = _spread(Rows.of(x[:count])) / self._spread if self._spread else 1.0
-        restore = Standardize(x[:count].mean(axis=0, keepdims=True), np.full((1, 1), scale))
-        source, target = (mapped(Rows.of(part), [restore]) for part in np.split(x, [count]))
+        """Return the same as a method's answer, with a model that takes any row."""
+        source, target, restore = self._features(axes)
         steps = [*self._rescale, *self._basis.steps(axes), *self._rescale, restore]
         chosen = {"dim": axes.shape[1], "lengths": self._lengths}
         return classified(self._task, source, target, steps, chosen)
 
+    def _features(self, axes: Array) -> tuple[Rows, Rows, Step]:
+        """Return both domains on the components, and the step that gave them the source's spread.
+
+        A classifier's penalty is meant for features of the size that it is usually given.
+        """
+        x = mapped(Rows.of(self._basis.coordinates @ axes), self._rescale).dense()
+        source, target = map(Rows.of, np.split(x, [len(self._task.source.y)]))
+        scale = _spread(source) / self._spread if self._spread else 1.0
+        restore = Standardize(source.dense().mean(axis=0, keepdims=True), np.full((1, 1), scale))
+        return mapped(source, [restore]), mapped(target, [restore]), restore
+
     def _gaussian(self, rows: Rows) -> Basis:
-        columns = self._method.gaussian_columns(rows)
+        columns = self._method.gaussian_columns(rows, self._task.seed)
         kernel = mapped(rows, [columns]).dense()
         origin = np.zeros(kernel.shape[1])
         copies = len(kernel) / len(origin)

@@ -29,17 +29,15 @@ class JointDistributionAdaptation(ComponentMethod):
 
     def adapt(self, task: Task) -> Adapted:
         components = Components(self, task)
-        discrepancy = marginal_factor(len(task.source.y), len(task.target))
+        axes = components.axes(marginal_factor(len(task.source.y), len(task.target)))
+        if not axes.size:
+            return unaligned(task, self.name)
         labels = np.empty(0, int)
-        with progress("Rounds", self.rounds) as advance:
-            for _ in range(self.rounds):
-                axes = components.axes(discrepancy)
-                if not axes.size:
-                    return unaligned(task, self.name)
-                adapted = components.adapted(axes)
-                earlier, labels = labels, adapted.probabilities.argmax(axis=1)
+        with progress("Rounds", self.rounds - 1) as advance:
+            for _ in range(self.rounds - 1):
+                earlier, labels = labels, components.labels(axes)
                 if np.array_equal(earlier, labels):
                     break
-                discrepancy = joint_factor(task.source.y, labels)
+                axes = components.axes(joint_factor(task.source.y, labels))
                 advance()
-        return adapted
+        return components.adapted(axes)

@@ -14,9 +14,13 @@ from dacli.features.normalize import Step
 from dacli.methods.base import Method
 from dacli.numerics.kernels import Landmarks, evenly_spaced, gaussian
 from dacli.numerics.neighbours import Points
+from dacli.numerics.sketch import sketched
 
 # With fewer features than this, a row's length is too large a part of what it says.
 _UNIT_WIDTH = 20
+_CHUNK_VALUES = 1 << 21
+# The median distance is measured on this many rows, with at most this many columns.
+_MEDIAN_ROWS, _MEDIAN_COLUMNS = 500, 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +33,13 @@ class GaussianColumns(Step):
 
     def apply(self, rows: Rows, domain: int) -> Rows:
         points = Points(self.landmarks)
+        size = int(np.clip(_CHUNK_VALUES // rows.width, 16, points.chunk_size))
+
+        def columns(chunk: Array) -> Array:
+            return gaussian(points.squared_distances(chunk), self.deviation)
 
         def compute(index: Array) -> Array:
-            return gaussian(points.squared_distances(rows[index]), self.deviation)
+            return rows.take(index).apply(columns, size=size)
 
         return Rows(compute, len(rows), (len(self.landmarks),), float)
 
@@ -58,7 +66,7 @@ class KernelMethod(Method):
             return self.lengths
         return "unit" if rows.width >= _UNIT_WIDTH else "keep"
 
-    def gaussian_columns(self, rows: Rows) -> GaussianColumns:
+    def gaussian_columns(self, rows: Rows, seed: int) -> GaussianColumns:
         numbers = evenly_spaced(np.arange(len(rows)), self.landmarks)
         require_memory(
             8 * len(numbers) * (len(rows) + 4 * len(numbers)),
@@ -72,6 +80,6 @@ class KernelMethod(Method):
                 Note,
                 stacklevel=1,
             )
-        points = rows[numbers].astype(float, copy=False)
-        unit = Landmarks(evenly_spaced(points, 500)).unit
-        return GaussianColumns(points, self.width * unit**0.5)
+        some = rows.take(evenly_spaced(np.arange(len(rows)), _MEDIAN_ROWS))
+        median = Landmarks(sketched(some, _MEDIAN_COLUMNS, seed)).unit ** 0.5
+        return GaussianColumns(np.asarray(rows.take(numbers).dense(), float), self.width * median)

@@ -34,7 +34,8 @@ class ManifoldEmbeddedAlignment(KernelMethod):
         + alignment f' M f + smoothness f' L f. L is the Laplacian of the neighbour graph, and
         M = (1 - balance) classes M_0 + balance sum_c M_c as in JDA, from the last round's labels.
     Reference: Wang, Feng, Chen, Yu, Huang and Yu 2018, whose eta, lambda, rho, p and mu are `reg`,
-        `alignment`, `smoothness`, `neighbours` and `balance`.
+        `alignment`, `smoothness`, `neighbours` and `balance`. Neighbours are weighted by the kernel
+        here, not by their cosine.
     """
 
     name = "meda"
@@ -60,7 +61,7 @@ class ManifoldEmbeddedAlignment(KernelMethod):
         dim, flow = self._flow(task, rows)
         steps: list[Step] = [flow, UnitLength(2)] if lengths == "unit" else [flow]
         features = mapped(rows, steps)
-        x, columns = features.dense(), self.gaussian_columns(features)
+        x, columns = features.dense(), self.gaussian_columns(features, task.seed)
         kernel = mapped(features, [columns]).dense()
         ridge = self.reg * mapped(Rows.of(columns.landmarks), [columns]).dense()
         smoothing = self.smoothness * self._laplacian(x, columns.deviation)

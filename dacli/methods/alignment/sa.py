@@ -7,6 +7,7 @@ from dacli.features.normalize import Project
 from dacli.methods.alignment.mapped import classified, mapped, unaligned
 from dacli.methods.alignment.subspaces import Subspaces
 from dacli.methods.base import Adapted, Method, Task
+from dacli.numerics.products import side_by_side
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,5 +31,7 @@ class SubspaceAlignment(Method):
             return unaligned(task, self.name)
         own = spaces.source.axes
         turned = Project(spaces.source.center, own @ (own.T @ spaces.target.axes))
-        source, target = mapped(task.source.rows, [turned]), mapped(task.target, [spaces.target])
+        sides = (task.source.rows, [turned]), (task.target, [spaces.target])
+        values = sum(len(rows) * rows.width for rows, _ in sides)
+        source, target = side_by_side(lambda side: mapped(*side), sides, values)
         return classified(task, source, target, [spaces.target], {"dim": spaces.dim})

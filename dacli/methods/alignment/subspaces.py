@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from dacli.features.normalize import Project
 from dacli.methods.base import Task
-from dacli.numerics.principal import principal_axes
+from dacli.numerics.principal import quick_principal_axes
+from dacli.numerics.products import side_by_side
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,9 @@ class Subspaces:
 
     @staticmethod
     def of(task: Task, dim: int) -> "Subspaces":
-        found = [principal_axes(rows.dense(), dim) for rows in (task.source.rows, task.target)]
+        domains = task.source.rows.dense(), task.target.dense()
+        values = sum(x.size for x in domains)
+        found = side_by_side(lambda x: quick_principal_axes(x, dim), domains, values)
         dim = min(axes.shape[1] for _, axes in found)
         source, target = (Project(center, axes[:, :dim]) for center, axes in found)
         return Subspaces(source, target, dim)
