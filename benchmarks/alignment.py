@@ -20,9 +20,9 @@ from threadpoolctl import threadpool_limits
 from dacli.report.tables import Table
 
 WIDTH, CLASSES, DIM, REG = 256, 10, 30, 0.1
-MEMORY_LIMIT = 8 << 30
+MEMORY_LIMIT = 6 << 30
 LEAST_AGREEMENT = 99
-SLOW = 2
+SLOW = 8
 # skada's TCA takes its matrix to be symmetric, which it is only without the MMD term. Both sides
 # therefore give that term next to no weight, which saves neither any work.
 TCA = {"dim": DIM, "reg": 1e15, "lengths": "keep"}
@@ -112,8 +112,9 @@ def peer_labels(case, x, y, target):
 
 
 def timed(work, *arguments):
+    """Repeat for a second after the first call, which may load libraries, unless that was slow."""
     seconds = []
-    while len(seconds) < 12 and sum(seconds) < 1.5:
+    while not seconds or (seconds[0] < SLOW and sum(seconds[1:]) < 1 and len(seconds) < 8):
         started = time.perf_counter()
         result = work(*arguments)
         seconds.append(time.perf_counter() - started)
@@ -121,13 +122,18 @@ def timed(work, *arguments):
 
 
 def measure(features, labels, case, count):
-    """Return the seconds of the method, to labels, and of the first call; and the labels."""
+    """Return the seconds of the method, to labels, and of the first call; and the labels.
+
+    Slow work is done only once, so its method is not timed alone.
+    """
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))
     warnings.simplefilter("ignore")
     problem = draw(count)
     whole, answer = timed(labels, case, *problem)
+    if whole[0] >= SLOW:
+        return (None, whole[0], whole[0]), answer
     alone, _ = timed(features, case, *problem)
-    if min(whole) < SLOW:
+    if min(whole) < SLOW / 8:
         # NumPy's and SciPy's threads can get in each other's way, so one thread is tried too.
         with threadpool_limits(1):
             whole += timed(labels, case, *problem)[0]
@@ -148,9 +154,10 @@ def compare(case, count, patience):
         theirs, their_answer = isolated(peer_features, peer_labels)
     except (multiprocessing.TimeoutError, MemoryError) as error:
         limit = "out of memory" if isinstance(error, MemoryError) else f"> {patience:g}"
-        return [*title, *(f"{seconds:.3f} / {limit}" for seconds in ours), ""], True
+        return [*title, "", f"{ours[1]:.3f} / {limit}", "", ""], True
     agreement = 100 * np.mean(our_answer == their_answer)
-    cells = [f"{a:.3f} / {b:.3f} ({b / a:.1f}x)" for a, b in zip(ours, theirs, strict=True)]
+    pairs = zip(ours, theirs, strict=True)
+    cells = [f"{a:.3f} / {b:.3f} ({b / a:.1f}x)" if a and b else "" for a, b in pairs]
     return [*title, *cells, f"{agreement:.1f}"], agreement >= LEAST_AGREEMENT
 
 

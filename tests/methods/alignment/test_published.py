@@ -47,6 +47,11 @@ def test_tca_and_gfk(surf, digits, method, on_surf, on_digits):
     assert np.mean(digits(method, {})) >= on_digits - 1.5
 
 
+def test_tca_with_a_linear_kernel_gives_each_figure_of_wang_et_al(reproduction, surf):
+    published = reproduction.SURF.published["tca"]["M"]
+    assert surf("tca", {"kernel": "linear"}) == pytest.approx(published, abs=0.1)
+
+
 def test_coral(reproduction, surf, digits):
     run = "coral", {"reg": 1}, reproduction.TunedMachine()
     assert np.mean(surf(*run)) >= 48.8 - 1.5
