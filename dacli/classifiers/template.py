@@ -1,6 +1,7 @@
 """The template classifier of Kanger (2023)."""
 
 import math
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from dacli.classifiers.base import Classifier, Model
 from dacli.classifiers.relevance import Blocks, fit_relevance
 from dacli.core.arrays import Array
-from dacli.core.errors import InputError
+from dacli.core.errors import InputError, Note
 from dacli.core.labeled import Labeled
 from dacli.core.memory import require_memory
 from dacli.core.params import param
@@ -88,11 +89,18 @@ class Template(Classifier):
     def fit(self, data: Labeled, seed: int) -> TemplateModel:
         means = data.class_means("Templates")
         intensities, balance = means.sum(axis=1), data.balanced_shares()
-        if self.intensity and intensities.min() <= 0:
+        if self.intensity and (np.abs(means).sum(axis=1) > 2 * intensities).any():
+            # Entries that cancel would give a small sum, and so a huge correction.
+            warnings.warn(
+                "template: the features have both signs and so no intensity; it was not corrected",
+                Note,
+                stacklevel=1,
+            )
+            return self.for_signed_features().fit(data, seed)
+        if self.intensity and intensities.min() == 0:
             raise InputError(
-                f"template: the features of label {data.classes[intensities.argmin()]!r} do not "
-                "sum to more than 0, so their intensity cannot be corrected; "
-                "use -c intensity=false, or features that are not negative"
+                f"template: the features of label {data.classes[intensities.argmin()]!r} are "
+                "all 0, so their intensity cannot be corrected; use -c intensity=false"
             )
         if self.relevance == "none":
             distances = self._held_out_distances(data, means, lambda x: x.sum(axis=1))

@@ -90,8 +90,9 @@ class Configurable:
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
-        own_first = sorted(fields(cls), key=lambda each: each.name not in cls.__annotations__)
-        return {each.name: each.metadata["declared"] for each in own_first}
+        declared = {each.name: each.metadata["declared"] for each in fields(cls)}
+        own_first = (name for kind in cls.__mro__ for name in inspect.get_annotations(kind))
+        return {name: declared[name] for name in own_first if name in declared}
 
     @classmethod
     def configured(cls, values: Mapping[str, Any]) -> Self:

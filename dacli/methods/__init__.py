@@ -1,6 +1,12 @@
 """Adaptation methods, by the names that `--method` takes."""
 
 from dacli.methods.alignment.adversarial import Adversarial
+from dacli.methods.alignment.coral import CorrelationAlignment
+from dacli.methods.alignment.gfk import GeodesicFlowKernel
+from dacli.methods.alignment.jda import JointDistributionAdaptation
+from dacli.methods.alignment.meda import ManifoldEmbeddedAlignment
+from dacli.methods.alignment.sa import SubspaceAlignment
+from dacli.methods.alignment.tca import TransferComponents
 from dacli.methods.base import Adapted, Method, Task
 from dacli.methods.causal.cip import ConditionalInvariance
 from dacli.methods.causal.cirm import ResidualMatching
@@ -12,6 +18,7 @@ from dacli.methods.transport.class_regularised import ClassRegularised
 from dacli.methods.transport.jdot import JointDistribution
 from dacli.methods.transport.mapping import BarycentricMapping
 from dacli.methods.transport.ot import OptimalTransport
+from dacli.methods.transport.ot_linear import LinearTransport
 from dacli.methods.transport.unbalanced import UnbalancedTransport
 from dacli.methods.weighting.importance import Importance
 from dacli.methods.weighting.kmm import KernelMeanMatching
@@ -26,10 +33,17 @@ _ALL: tuple[type[Method], ...] = (
     KernelMeanMatching,
     LeastSquaresImportance,
     Adversarial,
+    CorrelationAlignment,
+    SubspaceAlignment,
+    GeodesicFlowKernel,
+    TransferComponents,
+    JointDistributionAdaptation,
+    ManifoldEmbeddedAlignment,
     OptimalTransport,
     BarycentricMapping,
     ClassRegularised,
     UnbalancedTransport,
+    LinearTransport,
     JointDistribution,
     ConditionalInvariance,
     DomainInvariantProjection,

@@ -6,7 +6,7 @@ from scipy.special import log_softmax
 
 from dacli.classifiers.relevance import Blocks, fit_relevance
 from dacli.classifiers.template import Template
-from dacli.core.errors import InputError
+from dacli.core.errors import InputError, Note
 from dacli.core.rows import Rows
 from tests.problems import labeled
 
@@ -98,6 +98,13 @@ def test_relevance_factors_find_the_columns_that_matter():
     x = 5 + random.normal(size=(400, 6)) + np.outer(y, [2, -2, 0, 0, 0, 0])
     factors = Template(relevance="pixel").fit(labeled(x, y), 0).relevance
     assert factors[:2].min() > 1.5 * factors[2:].max()
+
+
+@pytest.mark.parametrize("first", [[2, -1.9], [-2, -1]])
+def test_signed_features_get_no_correction(first):
+    x = np.array([first, [-1, 3]])
+    with pytest.warns(Note, match="both signs"):
+        assert_allclose(Template().fit(labeled(x, [0, 1]), 0).templates, x)
 
 
 def test_an_empty_template_and_a_lone_sample_are_named():
