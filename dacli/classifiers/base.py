@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from dacli.core.arrays import Array
-from dacli.core.errors import Note
+from dacli.core.errors import add_note
 from dacli.core.fitted import Fitted
 from dacli.core.labeled import Labeled
 from dacli.core.parallel import serial_blas
@@ -54,10 +54,8 @@ class Classifier(Configurable, ABC):
             warnings.simplefilter("always", ConvergenceWarning)
             estimator.fit(x, data.y, sample_weight=data.weights)
         if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
-            warnings.warn(
+            add_note(
                 f"{self.name} stopped before it converged; scale the features "
-                "(--normalize safe-zscore) or lower C",
-                Note,
-                stacklevel=1,
+                "(--normalize safe-zscore) or lower C"
             )
         return estimator

@@ -1,7 +1,6 @@
 """The template classifier of Kanger (2023)."""
 
 import math
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 from dacli.classifiers.base import Classifier, Model
 from dacli.classifiers.relevance import Blocks, fit_relevance
 from dacli.core.arrays import Array
-from dacli.core.errors import InputError, Note
+from dacli.core.errors import InputError, add_note
 from dacli.core.labeled import Labeled
 from dacli.core.memory import require_memory
 from dacli.core.params import param
@@ -91,10 +90,8 @@ class Template(Classifier):
         intensities, balance = means.sum(axis=1), data.balanced_shares()
         if self.intensity and (np.abs(means).sum(axis=1) > 2 * intensities).any():
             # Entries that cancel would give a small sum, and so a huge correction.
-            warnings.warn(
-                "template: the features have both signs and so no intensity; it was not corrected",
-                Note,
-                stacklevel=1,
+            add_note(
+                "template: the features have both signs and so no intensity; it was not corrected"
             )
             return self.for_signed_features().fit(data, seed)
         if self.intensity and intensities.min() == 0:

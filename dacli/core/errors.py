@@ -1,5 +1,6 @@
 """Failures whose message is meant for the user: one line, with the cause and what to do."""
 
+import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -18,6 +19,11 @@ class SolverError(DacliError, RuntimeError):
 
 class Note(UserWarning):
     """Something the user should know about a result; a run keeps the notes raised in it."""
+
+
+def add_note(message: str) -> None:
+    """Raise a `Note`; the work goes on."""
+    warnings.warn(message, Note, stacklevel=2)
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:

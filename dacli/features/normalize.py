@@ -1,6 +1,5 @@
 """The steps of `--normalize`, fitted on the features of all domains and on no labels."""
 
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.core.errors import InputError, Note, unknown_name
+from dacli.core.errors import InputError, add_note, unknown_name
 from dacli.core.fitted import Fitted
 from dacli.core.rows import Rows
 from dacli.features.statistics import known_means, mean_and_deviation, winsorized
@@ -102,11 +101,9 @@ def _source_zscore(domains: Domains) -> Step:
     reach = np.hypot(target_deviation, target_mean - mean)
     nearly_constant = (target_deviation > 2 * deviation) | (reach > 1000 * deviation)
     if count := np.count_nonzero(nearly_constant):
-        warnings.warn(
+        add_note(
             f"zscore: {count:,} of {len(mean):,} columns are nearly constant in the source and "
-            "not in the target, so they were scaled by the target's spread",
-            Note,
-            stacklevel=1,
+            "not in the target, so they were scaled by the target's spread"
         )
     return Standardize(mean[None], np.where(nearly_constant, reach, deviation)[None])
 
@@ -123,11 +120,9 @@ def _safe_zscore(domains: Domains) -> Step:
     low, high = ends.min(axis=0), ends.max(axis=0)
     margin = np.where(wild, high - low, np.inf)
     low, high = low - margin, high + margin
-    warnings.warn(
+    add_note(
         f"safe-zscore: {np.count_nonzero(wild):,} of {len(wild):,} columns have a few values far "
-        "from all others, which were pulled in",
-        Note,
-        stacklevel=1,
+        "from all others, which were pulled in"
     )
     source = mean_and_deviation(both[0].map(lambda x: x.clip(low, high)))
     return Bounded(low, high, _scaled_for_both(*source, *robust[1]))
@@ -154,9 +149,7 @@ def _pca(count: int, domains: Domains) -> Step:
     if not axes.shape[1]:
         raise InputError(f"pca:{count}: all samples are the same, so there is no component")
     if axes.shape[1] < count:
-        warnings.warn(
-            f"pca:{count}: the data has only {axes.shape[1]} components", Note, stacklevel=1
-        )
+        add_note(f"pca:{count}: the data has only {axes.shape[1]} components")
     return Project(center, axes)
 
 

@@ -1,9 +1,8 @@
 """Methods that keep the source model unless the data shows a shift."""
 
-import warnings
 from dataclasses import dataclass
 
-from dacli.core.errors import Note
+from dacli.core.errors import add_note
 from dacli.core.params import param
 from dacli.methods.base import Method
 
@@ -22,10 +21,8 @@ class EvidenceFirst(Method):
     def convinced(self, p_value: float, subject: str) -> bool:
         """Say whether to adapt, with a note if not."""
         if p_value > self.significance:
-            warnings.warn(
+            add_note(
                 f"{subject} differ no more than chance allows (p = {p_value:.2g}), so the source "
-                "model is kept; -p significance=1 adapts anyway",
-                Note,
-                stacklevel=1,
+                "model is kept; -p significance=1 adapts anyway"
             )
         return p_value <= self.significance

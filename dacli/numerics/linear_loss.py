@@ -1,12 +1,11 @@
 """Linear scores that minimise a convex loss plus a ridge penalty."""
 
-import warnings
 from collections.abc import Callable
 
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.core.errors import Note
+from dacli.core.errors import add_note
 from dacli.core.parallel import spans, thread_map
 from dacli.numerics.descent import minimize
 
@@ -70,11 +69,9 @@ def fit_scores(
         # Once that row is fitted, the problem is far flatter than it was scaled for.
         point, _ = minimize(objective, point, tol / 1000)
     if not converged:
-        warnings.warn(
+        add_note(
             "a linear model stopped before it converged; scale the features "
-            "(--normalize safe-zscore) or raise its penalty",
-            Note,
-            stacklevel=1,
+            "(--normalize safe-zscore) or raise its penalty"
         )
     return change(point[:, :-1], basis.T).T, point[:, -1] * bias_unit
 

@@ -1,11 +1,10 @@
 """Alignment by gradient reversal."""
 
-import warnings
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dacli.core.errors import Note
+from dacli.core.errors import add_note
 from dacli.core.params import AUTO, param
 from dacli.core.progress import progress
 from dacli.methods.alignment.dann.inputs import Inputs
@@ -54,7 +53,7 @@ class Adversarial(Method):
             else:
                 start = search.source_networks(self.activation)
             if min(inputs.held_out_counts) < FEWEST_HELD_OUT:
-                _note(
+                add_note(
                     f"nothing was aligned or measured: that takes {FEWEST_HELD_OUT} samples or "
                     "more in each domain"
                 )
@@ -85,7 +84,7 @@ class Adversarial(Method):
             return search.follow(self.route, unaligned.networks)
         best = search.best_outcome(unaligned)
         if best.route == OTHER_SHARES:
-            _note(
+            add_note(
                 "the target looks like the source with other class shares, where alignment does "
                 "harm, so nothing was aligned; try --method label-shift"
             )
@@ -106,18 +105,14 @@ class Adversarial(Method):
 
 def _note_failures(after: Verdict, before: Verdict) -> None:
     if after.tells_domains_apart:
-        _note(
+        add_note(
             "the domains are not aligned: a discriminator is right about "
             f"{after.discriminator_accuracy:.0f}% of held-out samples (50% is aligned), so the "
             "source accuracy may not carry over; compare with other methods"
         )
     if after.lost_the_label(before):
-        _note(
+        add_note(
             f"alignment lowered the source accuracy from {before.source_accuracy:.0f}% to "
             f"{after.source_accuracy:.0f}%, so the features have lost much of the label; "
             "lower -p strength, or use another method"
         )
-
-
-def _note(text: str) -> None:
-    warnings.warn(text, Note, stacklevel=1)

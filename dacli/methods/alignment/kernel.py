@@ -1,12 +1,11 @@
 """What the kernel methods share: rows of unit length, and a Gaussian kernel through landmarks."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.core.errors import Note
+from dacli.core.errors import add_note
 from dacli.core.memory import require_memory
 from dacli.core.params import AUTO, param
 from dacli.core.rows import Rows
@@ -74,11 +73,9 @@ class KernelMethod(Method):
             "lower -p landmarks",
         )
         if len(numbers) < len(rows):
-            warnings.warn(
+            add_note(
                 f"{self.name}: the kernel is approximated through {len(numbers):,} of the "
-                f"{len(rows):,} samples; -p landmarks={len(rows)} makes it exact",
-                Note,
-                stacklevel=1,
+                f"{len(rows):,} samples; -p landmarks={len(rows)} makes it exact"
             )
         some = rows.take(evenly_spaced(np.arange(len(rows)), _MEDIAN_ROWS))
         median = Landmarks(sketched(some, _MEDIAN_COLUMNS, seed)).unit ** 0.5

@@ -1,13 +1,12 @@
 """Classifiers on features that a method has made."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from dacli.classifiers import Model
 from dacli.core.arrays import Array
-from dacli.core.errors import Note
+from dacli.core.errors import add_note
 from dacli.core.rows import Rows
 from dacli.features.normalize import Step
 from dacli.methods.base import Adapted, Task
@@ -52,10 +51,8 @@ def classified(
 
 def unaligned(task: Task, method: str) -> Adapted:
     """Keep the source model, because a domain is a single point."""
-    warnings.warn(
+    add_note(
         f"{method}: all samples of a domain are the same, so there is nothing to align and the "
-        "source model is kept",
-        Note,
-        stacklevel=1,
+        "source model is kept"
     )
     return Adapted(task.source_model.probabilities(task.target), task.source_model)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dacli.core.errors import add_note
 from dacli.methods.causal.invariant import Blend, InvariantClassifier
 from dacli.scm.estimators import Estimators
 
@@ -22,5 +23,5 @@ class ConditionalInvariance(InvariantClassifier):
 
     def estimate(self, given: Estimators) -> Blend:
         if len(given.sources) == 1:
-            self.note("with one source CIP has nothing to compare, and equals least squares")
+            add_note("with one source CIP has nothing to compare, and equals least squares")
         return Blend([given.cip], [given.pooled])

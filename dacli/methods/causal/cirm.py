@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dacli.core.errors import add_note
 from dacli.methods.causal.matching import MatchingClassifier
 from dacli.scm.estimators import Estimators, Gap
 from dacli.scm.least_squares import Undefined
@@ -23,10 +24,10 @@ class ResidualMatching(MatchingClassifier):
 
     def gap(self, given: Estimators) -> Gap:
         if len(given.sources) == 1:
-            self.note("with one source CIRM has nothing to compare, and equals least squares")
+            add_note("with one source CIRM has nothing to compare, and equals least squares")
         try:
             given.residual_gap(given.pooled)
         except Undefined as cause:
-            self.note(f"{cause}, so the means were matched as DIP does")
+            add_note(f"{cause}, so the means were matched as DIP does")
             return given.mean_gap
         return given.residual_gap

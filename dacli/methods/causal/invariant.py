@@ -1,6 +1,5 @@
 """What CIP, DIP and CIRM share as classifiers: least squares on one -1/+1 column per class."""
 
-import warnings
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ import numpy as np
 
 from dacli.classifiers.linear import LinearModel
 from dacli.core.arrays import Array
-from dacli.core.errors import Note
+from dacli.core.errors import add_note
 from dacli.core.params import param
 from dacli.methods.base import Adapted, Method, Task
 from dacli.methods.causal.decision import Discriminant, Largest
@@ -86,9 +85,6 @@ class InvariantClassifier(Method):
             aligned=(task.source.rows.map(scores, shape), task.target.map(scores, shape)),
         )
 
-    def note(self, message: str) -> None:
-        warnings.warn(message, Note, stacklevel=1)
-
     def _rule(self, given: Estimators, held_out: LeaveOneOut) -> Discriminant | Largest:
         """Return the rule that is as sure as plain least squares is right on held-out rows."""
         scores, classes = held_out.predictions(given.solver.ridge), held_out.y.argmax(axis=1)
@@ -107,7 +103,7 @@ class InvariantClassifier(Method):
         )
         share = float(np.clip(kept / whole, 0, 1)) if whole > 0 else 1.0
         if share < _LITTLE_KEPT:
-            self.note(
+            add_note(
                 f"the constraint leaves {share:.0%} of what the features tell about the label: the "
                 "domains differ in the very directions that tell the classes apart; check the "
                 f"assumption (`dacli methods {self.name}`), or lower -p penalty"

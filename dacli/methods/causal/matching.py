@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dacli.core.errors import add_note
 from dacli.core.params import param
 from dacli.methods.causal.invariant import Blend, InvariantClassifier
 from dacli.scm.estimators import Estimators, Gap
@@ -40,5 +41,5 @@ class MatchingClassifier(InvariantClassifier):
         complete = [source for source in sources if source.class_shares.all()]
         if lacking := len(sources) - len(complete):
             outcome = "were passed over" if complete else "were pooled instead"
-            self.note(f"sources that lack a class ({lacking} of {len(sources)}) {outcome}")
+            add_note(f"sources that lack a class ({lacking} of {len(sources)}) {outcome}")
         return complete[:1] if self.sources == "first" else complete

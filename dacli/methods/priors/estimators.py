@@ -1,12 +1,11 @@
 """The target's class shares, from a classifier's answers."""
 
-import warnings
 from statistics import NormalDist
 
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.core.errors import InputError, Note
+from dacli.core.errors import InputError, add_note
 
 ESTIMATORS = ("em", "bbse")
 
@@ -28,11 +27,9 @@ def em_shares(probabilities: Array, source_shares: Array) -> Array:
         previous, shares = shares, em_round(likelihoods, shares)
         if np.abs(shares - previous).max() < _EM_TOL:
             return shares
-    warnings.warn(
+    add_note(
         f"the estimated shares still moved by {np.abs(shares - previous).max():.0e} after "
-        f"{_EM_ROUNDS:,} rounds of EM",
-        Note,
-        stacklevel=1,
+        f"{_EM_ROUNDS:,} rounds of EM"
     )
     return shares
 
@@ -51,11 +48,9 @@ def bbse_shares(confusion: Array, predicted_shares: Array, held_out: int) -> Arr
         )
     ratios = np.linalg.solve(confusion, predicted_shares)
     if count := np.count_nonzero(ratios < -1e-12):
-        warnings.warn(
+        add_note(
             f"bbse gave {count} of {len(ratios)} labels a negative share, which was raised to 0: "
-            "they are rare in the target, or more than the shares has changed",
-            Note,
-            stacklevel=1,
+            "they are rare in the target, or more than the shares has changed"
         )
     shares = ratios.clip(0) * confusion.sum(axis=0)
     return shares / shares.sum()

@@ -1,15 +1,15 @@
 """Reweighting by the target's class shares."""
 
-import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
-from dacli.core.errors import Note
+from dacli.core.errors import add_note
 from dacli.core.params import AUTO, param
 from dacli.methods.base import Adapted, Task
 from dacli.methods.evidence import EvidenceFirst
 from dacli.methods.priors.assumption import explained_share
 from dacli.methods.priors.estimators import ESTIMATORS
-from dacli.methods.priors.shares import estimated_shares, given_shares
+from dacli.methods.priors.shares import TargetShares, estimated_shares, given_shares
 
 _LEAST_EXPLAINED = 0.5
 
@@ -32,26 +32,25 @@ class LabelShift(EvidenceFirst):
     )
 
     def adapt(self, task: Task) -> Adapted:
-        found = None if self.priors == AUTO else given_shares(task, self.priors)
+        if self.priors != AUTO:
+            given = given_shares(task, self.priors)
+            return _corrected(task, given, given.details(task.source))
         plain = task.source_model.probabilities(task.target)
-        kept = Adapted(plain, task.source_model)
-        found = found or estimated_shares(task, self.estimator, plain)
+        found = estimated_shares(task, self.estimator, plain)
         if found is None:
-            return kept
-        details = found.details(task.source)
-        if found.p_value is not None:
-            details["shift_explained"] = explained = explained_share(task, found.shares)
-            if not (self.convinced(found.p_value, "the class shares") and self._holds(explained)):
-                return replace(kept, details=details)
-        model, weights = found.model(task), found.row_weights(task.source)
-        return Adapted(model.probabilities(task.target), model, details, weights=weights)
+            return Adapted(plain, task.source_model)
+        explained = explained_share(task, found.shares)
+        details = found.details(task.source) | {"shift_explained": explained}
+        if self.convinced(details["p_value"], "the class shares") and self._holds(explained):
+            return _corrected(task, found, details)
+        return Adapted(plain, task.source_model, details)
 
     def _holds(self, explained: float) -> bool:
         """Any other shift is mistaken for one of the shares, and correcting those does harm."""
         if explained >= _LEAST_EXPLAINED:
             return True
         insisted = self.significance == 1
-        warnings.warn(
+        add_note(
             f"the estimated shares explain only {explained:.0%} of how the features' mean moved: "
             "the classes themselves have changed, and the estimate cannot be trusted"
             + (
@@ -59,8 +58,11 @@ class LabelShift(EvidenceFirst):
                 if insisted
                 else "; the source model is kept (give -p priors if you know them; "
                 "-p significance=1 adapts anyway)"
-            ),
-            Note,
-            stacklevel=1,
+            )
         )
         return insisted
+
+
+def _corrected(task: Task, found: TargetShares, details: dict[str, Any]) -> Adapted:
+    model, weights = found.model(task), found.row_weights(task.source)
+    return Adapted(model.probabilities(task.target), model, details, weights=weights)

@@ -1,6 +1,5 @@
 """A task's target shares, given or estimated."""
 
-import warnings
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +8,7 @@ import numpy as np
 from dacli.classifiers import Model
 from dacli.classifiers.held_out import held_out_scores
 from dacli.core.arrays import Array
-from dacli.core.errors import InputError, Note
+from dacli.core.errors import InputError, add_note
 from dacli.core.labeled import Labeled
 from dacli.core.progress import progress
 from dacli.methods.base import Task
@@ -57,11 +56,7 @@ def estimated_shares(task: Task, estimator: str, plain: Array) -> TargetShares |
     """Estimate them from the source model's probabilities on the target, if that can be done."""
     held, held_out = _held_out_probabilities(task)
     if not len(held_out):
-        warnings.warn(
-            "with one source sample of each label, the target's shares cannot be estimated",
-            Note,
-            stacklevel=1,
-        )
+        add_note("with one source sample of each label, the target's shares cannot be estimated")
         return None
     calibrated = Reweighted.calibrated(task.source_model, held_out, held.y)
     at_source, at_target = map(calibrated.adjust, (held_out, plain))

@@ -1,6 +1,5 @@
 """What the weighting methods share: from density ratios to a trained model."""
 
-import warnings
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.core.errors import Note
+from dacli.core.errors import add_note
 from dacli.core.params import param
 from dacli.core.progress import progress
 from dacli.methods.base import Adapted, Task
@@ -106,4 +105,4 @@ def _note_poor_overlap(details: Mapping[str, float], count: int) -> None:
             f"the weights leave an effective {untempered:,.1f} of {count:,} source samples"
         )
     for note in notes:
-        warnings.warn(note, Note, stacklevel=1)
+        add_note(note)

@@ -8,6 +8,7 @@ of the cost that tells one plan from another.
 import numpy as np
 
 from dacli.core.arrays import Array
+from dacli.numerics.kernels import evenly_spaced
 from dacli.numerics.transport.gains import Gains
 
 _SHARE = 1 / 3
@@ -36,4 +37,4 @@ def automatic_reg(gains: Gains, scale: float) -> float:
 def _typical(norms: Array) -> Array:
     """Pick points at all distances from the centre, but for the farthest hundredth."""
     kept = len(norms) - (len(norms) + 80) // 100
-    return norms.argsort()[np.linspace(0, kept - 1, min(kept, _SAMPLE)).round().astype(int)]
+    return evenly_spaced(norms.argsort()[:kept], _SAMPLE)
