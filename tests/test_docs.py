@@ -23,7 +23,7 @@ def commands(group):
 
 
 def test_every_command_and_option_is_in_the_manual():
-    manual = "".join(text(f"docs/{page}.md") for page in ("commands", "samples", "causal"))
+    manual = "".join(text(page) for page in ROOT.glob("docs/*.md"))
     words = set(re.findall(r"[\w-]+", manual))
     for name, command in commands(typer.main.get_command(build_app())):
         flags = {flag for each in command.params for flag in each.opts if flag.startswith("-")}

@@ -3,33 +3,23 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from dacli.cli import options
-from dacli.cli.adapt import adapt
-from dacli.cli.clean import clean
 from dacli.cli.console import tell, write
-from dacli.cli.data import data
-from dacli.cli.demo import demo
-from dacli.cli.embed import embed
-from dacli.cli.evaluate import evaluate
-from dacli.cli.fit import fit
-from dacli.cli.lbp import lbp
-from dacli.cli.methods import methods
-from dacli.cli.predict import predict
-from dacli.cli.preprocess import preprocess
-from dacli.cli.run import run
 from dacli.cli.scm import SCM_COMMANDS, scm
 from dacli.cli.signatures import with_all_options
-from dacli.cli.status import status
 from dacli.core.errors import DacliError, InputError
 from dacli.core.version import __version__
 
-COMMANDS: tuple[Callable[..., None], ...] = (
-    *(demo, run, preprocess, lbp, embed, fit, adapt, evaluate, predict),
-    *(status, clean, methods, data),
+# Each is the function of that name in the module of that name.
+COMMANDS = (
+    *("demo", "run", "preprocess", "lbp", "embed", "fit", "adapt", "evaluate", "predict"),
+    *("diagnose", "audit", "export", "batch", "report", "status", "clean", "methods", "data"),
 )
 
 
@@ -56,7 +46,8 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     app.callback(invoke_without_command=True)(_overview)
-    _add_commands(app, COMMANDS)
+    names = [name for name in COMMANDS if find_spec(f"dacli.cli.{name}")]
+    _add_commands(app, [getattr(import_module(f"dacli.cli.{name}"), name) for name in names])
     causal = typer.Typer(callback=scm, invoke_without_command=True)
     _add_commands(causal, SCM_COMMANDS)
     app.add_typer(causal, name=scm.__name__)

@@ -176,6 +176,6 @@ def test_the_work_directory_comes_from_the_flag_then_the_environment(dacli, tabl
     }
 
 
-@pytest.mark.parametrize("name", [command.__name__ for command in COMMANDS])
+@pytest.mark.parametrize("name", COMMANDS)
 def test_help_carries_an_example(dacli, name):
     assert f"Example:\n    dacli {name}" in dacli(f"{name} --help").out
