@@ -1,0 +1,1 @@
+"""The default method, which decides from the data how to adapt."""
