@@ -1,23 +1,57 @@
-"""Histograms of oriented gradients (Dalal and Triggs, 2005), by scikit-image."""
+"""Histograms of oriented gradients (Dalal and Triggs, 2005), with the values of scikit-image."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image
-from skimage.feature import hog
 
 from dacli.core.arrays import Array
 
-_SIZE = (128, 128)
-_SETTINGS = {"orientations": 9, "pixels_per_cell": (16, 16), "cells_per_block": (2, 2)}
+_SIDE, _CELL, _ORIENTATIONS = 128, 16, 9
+_CELLS = _SIDE // _CELL
+_STEEPEST = 255
+_CLIP, _EPSILON = 0.2, 1e-5
 
 
 class Hog:
     device = "cpu"
     batch_size = 16
 
+    def __init__(self) -> None:
+        # In 8-bit pictures there are few enough gradients to look their orientation up.
+        slopes = np.arange(-_STEEPEST, _STEEPEST + 1, dtype=float)
+        degrees = np.rad2deg(np.arctan2(slopes[:, None], slopes))
+        bins = np.floor(degrees * (_ORIENTATIONS / 180)).astype(np.int8) % _ORIENTATIONS
+        self._bins = bins.ravel()
+        cell = np.arange(_SIDE) // _CELL
+        self._first_bins = (cell[:, None] * _CELLS + cell) * _ORIENTATIONS
+
     def prepare(self, picture: Image.Image) -> Array:
-        return np.asarray(picture.resize(_SIZE, Image.Resampling.BILINEAR), np.float32)
+        return np.asarray(picture.resize((_SIDE, _SIDE), Image.Resampling.BILINEAR))
 
     def vectors(self, prepared: Sequence[Array]) -> Array:
-        return np.stack([hog(pixels, channel_axis=-1, **_SETTINGS) for pixels in prepared])
+        cells = np.stack([self._histograms(pixels) for pixels in prepared])
+        first, second = slice(None, -1), slice(1, None)
+        corners = [cells[:, down, right] for down in (first, second) for right in (first, second)]
+        blocks = _unit_length(np.concatenate(corners, axis=-1))
+        return _unit_length(blocks.clip(max=_CLIP)).reshape(len(cells), -1).astype(np.float32)
+
+    def _histograms(self, pixels: Array) -> Array:
+        """Return (cells, cells, orientations). Each pixel counts with its steepest colour."""
+        levels = np.moveaxis(pixels, -1, 0).astype(np.int32, order="C")
+        down, right = np.zeros((2, *levels.shape), np.int32)
+        np.subtract(levels[:, 2:], levels[:, :-2], out=down[:, 1:-1])
+        np.subtract(levels[:, :, 2:], levels[:, :, :-2], out=right[:, :, 1:-1])
+        squares = down * down + right * right
+        places = down * (2 * _STEEPEST + 1) + right
+        steepest = squares.max(axis=0)
+        place = places[2]
+        for colour in (1, 0):
+            place += (places[colour] - place) * (squares[colour] == steepest)
+        bins = self._bins.take(place + len(self._bins) // 2) + self._first_bins
+        sums = np.bincount(bins.ravel(), np.sqrt(steepest).ravel(), _CELLS**2 * _ORIENTATIONS)
+        return sums.reshape(_CELLS, _CELLS, -1) / _CELL**2
+
+
+def _unit_length(blocks: Array) -> Array:
+    return blocks / np.sqrt((blocks**2).sum(axis=-1, keepdims=True) + _EPSILON**2)
