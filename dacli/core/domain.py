@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from dacli.core.arrays import Array
+from dacli.core.recipe import Recipe, feature_names
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,14 @@ class Dataset:
     """Domains whose samples all have one shape and, in tables, the same columns in one order."""
 
     domains: tuple[Domain, ...]
-    columns: tuple[str, ...] = ()
-    """The name of each column of a table; empty for pictures and bare matrices."""
+    recipe: Recipe
     sources: tuple[str, ...] = ()
     """The sources that a `dataset.yaml` names."""
     target: str | None = None
     """The target that a `dataset.yaml` names."""
     notes: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The name of each column of a table; empty for pictures and bare matrices."""
+        return tuple(feature_names(self.recipe))

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
+
+import numpy as np
 
 MISSING = ("", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null")
 
@@ -19,6 +22,16 @@ _DATE = re.compile(
     r"([0-9]{1,4}([-/.])[0-9]{1,2}\2[0-9]{1,4}|[0-9]{1,2}[- ][^\W\d]{3,9}[- ][0-9]{2,4}"
     r"|[^\W\d]{3,9} [0-9]{1,2}, [0-9]{4})([T ][0-9]{1,2}:.*)?"
 )
+
+
+def cell_text(value: object, decimal: str = ".") -> str:
+    """Return a typed value as it would stand in a text file: 1.0 as `1`, NaN as nothing."""
+    if isinstance(value, float | np.floating):
+        text = "" if np.isnan(value) else str(value).removesuffix(".0")
+        return text.replace(".", decimal)
+    if isinstance(value, Decimal):
+        return f"{value:f}".replace(".", decimal)
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
 
 
 def is_date(cell: str) -> bool:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from dacli.core.domain import Dataset, Domain
 from dacli.core.errors import InputError, unknown_name
+from dacli.core.recipe import Recipe
 from dacli.ingest.description import Description
 from dacli.ingest.formats import ARRAY_SUFFIXES, suffix_of
 from dacli.ingest.inventory import Survey
@@ -11,6 +12,7 @@ from dacli.ingest.layout import DataFile, PictureFolder
 from dacli.ingest.matrices import read_matrices
 from dacli.ingest.options import ReadOptions
 from dacli.ingest.relabel import relabel, spelling_notes
+from dacli.ingest.sheet import open_sheets
 from dacli.ingest.svmlight import is_svmlight, read_svmlight
 from dacli.ingest.tables import read_tables
 from dacli.ingest.text import read_text
@@ -23,7 +25,7 @@ def read_dataset(survey: Survey) -> Dataset:
     options, description = survey.options, survey.description
     files = [part for part in survey.parts if isinstance(part, DataFile)]
     folders = [part for part in survey.parts if isinstance(part, PictureFolder)]
-    found, columns, file_notes = _read_files(files, options)
+    found, recipe, file_notes = _read_files(files, options)
     notes = [*survey.notes, *file_notes]
     # What can be checked before any picture is decoded is checked first.
     places = [
@@ -51,19 +53,21 @@ def read_dataset(survey: Survey) -> Dataset:
         domains, unused = relabel(domains, pairs, origin)
         notes += unused
     notes += spelling_notes(domains)
-    return Dataset(tuple(domains), columns, declared.sources, declared.target, tuple(notes))
+    recipe["shape"] = list(domains[0].samples.shape[1:])
+    return Dataset(tuple(domains), recipe, declared.sources, declared.target, tuple(notes))
 
 
-def _read_files(
-    files: list[DataFile], options: ReadOptions
-) -> tuple[_Found, tuple[str, ...], list[str]]:
-    """Return each file's domains, the names of the columns, and notes."""
+def _read_files(files: list[DataFile], options: ReadOptions) -> tuple[_Found, Recipe, list[str]]:
+    """Return each file's domains, how they were read, and notes."""
     arrays = [file for file in files if suffix_of(file.path) in ARRAY_SUFFIXES]
     texts = {file: read_text(file.path, options.encoding) for file in files if file not in arrays}
     sparse = {file: text for file, text in texts.items() if is_svmlight(text)}
     delimited = {file: text for file, text in texts.items() if file not in sparse}
     found: _Found = dict(zip(arrays, read_matrices(arrays, options), strict=True))
-    domains = read_svmlight(list(sparse.values()), [file.name for file in sparse])
+    domains, first = read_svmlight(list(sparse.values()), [file.name for file in sparse])
+    recipe = Recipe(
+        shape=[], encoding=options.encoding, samples_in=options.samples_in, first_index=first
+    )
     found |= {file: [domain] for file, domain in zip(sparse, domains, strict=True)}
     if not delimited:
         flags = {"--domain": options.domain, "--id": options.id}
@@ -71,12 +75,14 @@ def _read_files(
             flags["--label"] = options.label
         if given := [flag for flag, value in flags.items() if value is not None]:
             raise InputError(f"{given[0]} names a column, but no input has columns; leave it out")
-        return found, (), []
-    tables = read_tables(list(delimited), list(delimited.values()), options, not found)
+        return found, recipe, []
+    grids = open_sheets(list(delimited.values()), options.label)
+    tables = read_tables(list(delimited), grids, options, not found)
+    recipe["table"] = tables.recipe
     notes = list(tables.notes)
     if found:
         notes.append("Columns are matched by position, since not all files name theirs.")
-    return found | dict(zip(delimited, tables.domains, strict=True)), tables.columns, notes
+    return found | dict(zip(delimited, tables.domains, strict=True)), recipe, notes
 
 
 def _check_names(places: list[tuple[str, Path]], description: Description | None) -> None:

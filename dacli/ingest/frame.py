@@ -1,41 +1,68 @@
-"""The cells of a sheet as a data frame, with the checks that pandas does not make."""
+"""Delimited text as a data frame, with the checks that pandas does not make."""
 
 import re
 import warnings
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from dacli.core.errors import InputError
 from dacli.ingest.cells import MISSING, decimal_mark
-from dacli.ingest.rows import Row
-from dacli.ingest.sheet import Sheet
+from dacli.ingest.rows import Row, split_rows
+from dacli.ingest.text import Text
 
 _DECIMAL_EVIDENCE = 1000
 _TOTAL = re.compile(r"((grand )?totals?|sum|mean|average):?", re.I)
 
 
-def find_decimal(sheet: Sheet, text_columns: Collection[int]) -> str | None:
-    """Return the decimal mark, if the first rows of the features show it."""
+@dataclass(frozen=True)
+class Sheet:
+    """The grid of delimited text."""
 
-    def cells_with(mark: str) -> Iterator[str]:
-        every = (pair for row in sheet.head for pair in enumerate(row.cells))
-        marked = (cell for column, cell in every if mark in cell and column not in text_columns)
-        return islice(marked, _DECIMAL_EVIDENCE)
+    text: Text
+    delimiter: str
+    header: list[str] | None
+    width: int
+    head: list[Row]
+    """The first rows of data."""
+    notes: tuple[str, ...]
+    index_columns: tuple[int, ...] = ()
+    coded_columns: tuple[int, ...] = ()
 
-    return decimal_mark([*cells_with("."), *cells_with(",")])
+    @property
+    def place(self) -> str:
+        return self.text.place
+
+    def rows(self) -> Iterator[Row]:
+        """Yield the rows from the first of data on, empty ones too. Slow but exact."""
+        start = self.head[0].line
+        return (row for row in split_rows(self.text, self.delimiter) if row.line >= start)
+
+    def locate(self, index: int, column: int) -> tuple[str, str]:
+        row = next(islice(self.rows(), index, None))
+        return f"{self.text.unit} {row.line}", "".join(row.cells[column : column + 1])
+
+    def find_decimal(self, text_columns: Collection[int]) -> str | None:
+        def cells_with(mark: str) -> Iterator[str]:
+            every = (pair for row in self.head for pair in enumerate(row.cells))
+            marked = (cell for at, cell in every if mark in cell and at not in text_columns)
+            return islice(marked, _DECIMAL_EVIDENCE)
+
+        return self.text.decimal or decimal_mark([*cells_with("."), *cells_with(",")])
+
+    def parse(self, text_columns: Collection[int], decimal: str) -> Any:
+        return _parse(self, text_columns, decimal)
 
 
-def parse(sheet: Sheet, text_columns: Collection[int], decimal: str) -> Any:
+def _parse(sheet: Sheet, text_columns: Collection[int], decimal: str) -> Any:
     """Return the data frame of the rows that are not empty, its index counting `sheet.rows()`."""
     import pandas as pd
 
     _check_widths(sheet, sheet.head)
     # One column to spare shows rows that are too long, which pandas would cut or shift.
     columns = range(max(sheet.width, *(len(row.cells) for row in sheet.head)) + 1)
-    lines = sheet.text.lines()
-    for _ in range(sheet.head[0].line - 1):
-        lines.readline()
+    lines = sheet.text.lines_from(sheet.head[0].line)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error", pd.errors.ParserWarning)
@@ -55,7 +82,7 @@ def parse(sheet: Sheet, text_columns: Collection[int], decimal: str) -> Any:
     except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
         _check_widths(sheet, sheet.rows())
         raise InputError(
-            f"{sheet.path}: a quotation mark is not closed, or rows end in spare delimiters; "
+            f"{sheet.place}: a quotation mark is not closed, or rows end in spare delimiters; "
             "save the table again as CSV"
         ) from error
     is_filled = frame.notna()
@@ -77,7 +104,7 @@ def _refuse_total_row(sheet: Sheet, frame: Any) -> None:
     last = str(first.iloc[-1])
     if _TOTAL.fullmatch(last.strip()) and (first == last).sum() == 1:
         raise InputError(
-            f"{sheet.path}, line {sheet.row(frame.index[-1]).line}: {last!r} looks like a row "
+            f"{sheet.place}, {sheet.locate(frame.index[-1], 0)[0]}: {last!r} looks like a row "
             "of totals, not a sample; delete the line"
         )
 
@@ -88,6 +115,7 @@ def _check_widths(sheet: Sheet, rows: Iterable[Row]) -> None:
         if is_short or "".join(row.cells[sheet.width :]).strip():
             model = "the header has" if sheet.header else "other rows have"
             raise InputError(
-                f"{sheet.path}, line {row.line}: {model} {sheet.width} cells but this row has "
-                f"{len(row.cells)}; correct or delete it, and quote cells that hold a delimiter"
+                f"{sheet.place}, {sheet.text.unit} {row.line}: {model} {sheet.width} cells but "
+                f"this row has {len(row.cells)}; correct or delete it, and quote cells that hold "
+                "a delimiter"
             )

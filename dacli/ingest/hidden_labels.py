@@ -33,7 +33,7 @@ def refuse_hidden_labels(tables: Sequence[Table], label: str) -> None:
                 _values([table], key), _values(labelled, key), labels
             ):
                 raise InputError(
-                    f"{table.sheet.path}: has one column less than {labelled[0].sheet.path}, but "
+                    f"{table.grid.place}: has one column less than {labelled[0].grid.place}, but "
                     f"its column {list(table.names).index(key) + 1} looks like the labels; add "
                     f"the missing feature or, if the file has no labels, an empty column {label}"
                 )

@@ -54,6 +54,19 @@ def read_matrices(files: Sequence[DataFile], options: ReadOptions) -> list[list[
     ]
 
 
+def read_new_matrix(file: DataFile, shape: Sequence[int], samples_in: str | None) -> Domain:
+    """Read samples like those of `shape`, whatever their labels; of two domains, the target."""
+    arrays = load_arrays(file.path)
+    names = (*_ROLE_KEYS["target"][0], *_ROLE_KEYS["source"][0])
+    key = _key(arrays, names) or _samples_key(file, arrays, _key(arrays, _LABEL_KEYS))
+    samples = arrays[key]
+    if samples.shape == tuple(shape):
+        samples = samples[np.newaxis]
+    notes = (f"The samples are the array {key!r}.",) if len(arrays) > 1 else ()
+    stored = _Stored(file.name, file.path, key, samples, None, notes)
+    return _domain(stored, {shape[0]}, samples_in if len(set(samples.shape)) == 1 else None)
+
+
 def _find_domains(file: DataFile, options: ReadOptions) -> list[_Stored]:
     arrays = load_arrays(file.path)
     keys = {
@@ -87,21 +100,26 @@ def _key(arrays: dict[str, Array], names: Sequence[str]) -> str | None:
 def _only_pair(
     file: DataFile, arrays: dict[str, Array], options: ReadOptions
 ) -> tuple[str, str | None]:
-    held = listing(f"{key} ({_shape(array)})" for key, array in arrays.items()) or "no array"
     labels = options.label if options.label in arrays else _key(arrays, _LABEL_KEYS)
-    matrices = [key for key in arrays if key != labels and np.squeeze(arrays[key]).ndim > 1]
-    samples = _key(arrays, _SAMPLE_KEYS) or (matrices[0] if len(matrices) == 1 else None)
-    if samples is None:
-        raise InputError(
-            f"{file.path}: cannot tell which array holds the samples among {held}; "
-            "save them as X and the labels as y"
-        )
+    samples = _samples_key(file, arrays, labels)
     vectors = [key for key in arrays if key != samples and _may_label(arrays[key], arrays[samples])]
     if labels is None and len(vectors) > 1:
         raise InputError(
             f"{file.path}: {listing(vectors)} could each be the labels; choose with --label NAME"
         )
     return samples, labels or next(iter(vectors), None)
+
+
+def _samples_key(file: DataFile, arrays: dict[str, Array], labels: str | None) -> str:
+    matrices = [key for key in arrays if key != labels and np.squeeze(arrays[key]).ndim > 1]
+    samples = _key(arrays, _SAMPLE_KEYS) or (matrices[0] if len(matrices) == 1 else None)
+    if samples is None:
+        held = listing(f"{key} ({_shape(array)})" for key, array in arrays.items()) or "no array"
+        raise InputError(
+            f"{file.path}: cannot tell which array holds the samples among {held}; "
+            "save them as X and the labels as y"
+        )
+    return samples
 
 
 def _may_label(array: Array, samples: Array) -> bool:

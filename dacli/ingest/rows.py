@@ -43,7 +43,7 @@ def split_rows(text: Text, delimiter: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"{text.path}, line {line}: a cell does not end; close its quotation mark"
+            f"{text.place}, line {line}: a cell does not end; close its quotation mark"
         ) from error
 
 

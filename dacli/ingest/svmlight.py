@@ -4,7 +4,7 @@ import math
 import re
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -22,6 +22,7 @@ _LINE = re.compile(r"\s*([^\s:]+\s+)?(qid:\S+\s+)?[0-9]+:[^\s:,;]+(\s+[0-9]+:\S|
 
 @dataclass(frozen=True)
 class _Entries:
+    place: str
     labels: list[str]
     counts: list[int]
     """How many entries each row has."""
@@ -37,20 +38,37 @@ def is_svmlight(text: Text) -> bool:
     return _LINE.match(telling) is not None
 
 
-def read_svmlight(texts: Sequence[Text], names: Sequence[str]) -> list[Domain]:
-    """Return one domain per file, all as wide as the highest index in any of them."""
+def read_svmlight(texts: Sequence[Text], names: Sequence[str]) -> tuple[list[Domain], int]:
+    """Return one domain per file, all as wide as the highest index in any; and the first index."""
     files = [_parse(text) for text in texts]
     first = min((int(file.indices.min(initial=1)) for file in files), default=1)
     width = max((int(file.indices.max(initial=1)) for file in files), default=1) + 1 - first
-    domains = []
-    for text, name, file in zip(texts, names, files, strict=True):
-        count = len(file.labels)
-        purpose = f"{text.path} as a dense matrix of {count:,} x {width:,}"
-        require_memory(8 * count * width, purpose, "keep fewer features")
-        samples = np.zeros((count, width))
-        samples[np.repeat(np.arange(count), file.counts), file.indices - first] = file.values
-        domains.append(Domain(name, samples, row_numbers(count), np.array(file.labels), file.notes))
-    return domains
+    return [
+        _domain(name, file, first, width) for name, file in zip(names, files, strict=True)
+    ], first
+
+
+def read_new_svmlight(text: Text, name: str, first: int, width: int) -> Domain:
+    """Read a file with the features of earlier ones."""
+    file = _parse(text)
+    if file.indices.min(initial=first) < first:
+        raise InputError(
+            f"{text.place}: counts features from 0, and the model from 1; save it counted from 1"
+        )
+    if (last := file.indices.max(initial=0)) >= first + width:
+        note = f"Features {first + width} to {last} are not used, as the model has none of them."
+        file = replace(file, notes=(*file.notes, note))
+    return _domain(name, file, first, width)
+
+
+def _domain(name: str, file: _Entries, first: int, width: int) -> Domain:
+    count = len(file.labels)
+    purpose = f"{file.place} as a dense matrix of {count:,} x {width:,}"
+    require_memory(8 * count * width, purpose, "keep fewer features")
+    samples = np.zeros((count, width))
+    rows, known = np.repeat(np.arange(count), file.counts), file.indices < first + width
+    samples[rows[known], file.indices[known] - first] = file.values[known]
+    return Domain(name, samples, row_numbers(count), np.array(file.labels), file.notes)
 
 
 def _parse(text: Text) -> _Entries:
@@ -66,12 +84,14 @@ def _parse(text: Text) -> _Entries:
         if fields and fields[0].startswith("qid:"):
             notes["The qid field is not used."] = None
             del fields[0]
-        row = _row(fields, f"{text.path}, line {number}")
+        row = _row(fields, f"{text.place}, line {number}")
         labels.append(label)
         counts.append(len(row))
         indices.extend(row)
         values.extend(row.values())
-    return _Entries(labels, counts, np.asarray(indices), np.asarray(values), tuple(notes))
+    return _Entries(
+        text.place, labels, counts, np.asarray(indices), np.asarray(values), tuple(notes)
+    )
 
 
 def _row(fields: list[str], place: str) -> dict[int, float]:

@@ -1,4 +1,4 @@
-"""Domains from delimited text: one per file, or one per value of the `--domain` column."""
+"""Domains from tables: one per file, or one per value of the `--domain` column."""
 
 import re
 from collections.abc import Sequence
@@ -10,14 +10,15 @@ from dacli.core.arrays import Array
 from dacli.core.domain import Domain
 from dacli.core.errors import InputError, listing
 from dacli.core.labels import UNLABELLED, class_names, encode
-from dacli.ingest.columns import build_features, label_numbers
+from dacli.core.recipe import Column, TableRecipe
+from dacli.ingest.column_cells import feature_matrix, label_numbers
+from dacli.ingest.columns import choose_features
+from dacli.ingest.grid import Grid
 from dacli.ingest.hidden_labels import refuse_hidden_labels
 from dacli.ingest.layout import DataFile
 from dacli.ingest.matrices import row_numbers
 from dacli.ingest.named_table import Roles, Table, parse_tables
 from dacli.ingest.options import ReadOptions
-from dacli.ingest.sheet import open_sheets
-from dacli.ingest.text import Text
 
 # The label 1,0 is the label 1, as 1.0 is.
 _WHOLE_WITH_COMMA = re.compile(r"^(-?[0-9]+),0+$")
@@ -27,30 +28,42 @@ _WHOLE_WITH_COMMA = re.compile(r"^(-?[0-9]+),0+$")
 class Tables:
     domains: list[list[Domain]]
     """The domains of each file."""
-    columns: tuple[str, ...]
+    recipe: TableRecipe
     notes: tuple[str, ...]
 
 
 def read_tables(
-    files: Sequence[DataFile], texts: Sequence[Text], options: ReadOptions, needs_label: bool
+    files: Sequence[DataFile], grids: Sequence[Grid], options: ReadOptions, needs_label: bool
 ) -> Tables:
-    sheets = open_sheets(texts, options.label)
-    tables, roles = parse_tables(sheets, options, needs_label)
-    if sheets[0].header is None and roles.label is not None:
+    tables, roles = parse_tables(grids, options, needs_label)
+    if grids[0].header is None and roles.label is not None:
         refuse_hidden_labels(tables, roles.label)
-    features = build_features(tables, roles)
-    notes = features.notes
+    features, notes = choose_features(tables, roles)
     if options.label is None and roles.label is not None:
         notes = (f"The labels are the column {roles.label!r}; --label chooses another.", *notes)
     domains = [
-        _split(file, table, samples, roles)
-        for file, table, samples in zip(files, tables, features.samples, strict=True)
+        _split(file, table, feature_matrix(table, features, ", or add --categorical {!r}"), roles)
+        for file, table in zip(files, tables, strict=True)
     ]
-    return Tables(domains, features.names, notes)
+    return Tables(domains, table_recipe(tables, roles, features), notes)
+
+
+def table_recipe(tables: Sequence[Table], roles: Roles, features: list[Column]) -> TableRecipe:
+    telling = next((table for table in tables if table.decimal), tables[0])
+    return TableRecipe(
+        features=features,
+        has_header=tables[0].grid.header is not None,
+        width=max(table.grid.width for table in tables),
+        label=roles.label,
+        domain=roles.domain,
+        id=roles.id,
+        delimiter=telling.grid.delimiter,
+        decimal=telling.decimal,
+    )
 
 
 def _split(file: DataFile, table: Table, samples: Array, roles: Roles) -> list[Domain]:
-    notes = table.sheet.notes
+    notes = table.grid.notes
     if table.decimal == ",":
         notes += ("Numbers are read with a decimal comma; a point marks thousands.",)
     if roles.label in table.names:
@@ -59,7 +72,7 @@ def _split(file: DataFile, table: Table, samples: Array, roles: Roles) -> list[D
         labels = np.full(len(samples), UNLABELLED)
         column = f"column {roles.label!r}" if roles.label else "label column"
         notes += (f"{file.path.name} has no {column}, so its samples have no labels.",)
-    ids = row_numbers(len(samples)) if roles.id is None else _filled_texts(table, roles.id)
+    ids = row_numbers(len(samples)) if roles.id is None else filled_texts(table, roles.id)
     domains = []
     for name, rows in _groups(file, table, roles).items():
         if roles.id is not None:
@@ -71,7 +84,7 @@ def _split(file: DataFile, table: Table, samples: Array, roles: Roles) -> list[D
 def _groups(file: DataFile, table: Table, roles: Roles) -> dict[str, Array | slice]:
     if roles.domain is None:
         return {file.name: slice(None)}
-    values = _filled_texts(table, roles.domain)
+    values = filled_texts(table, roles.domain)
     names = class_names(set(values.tolist()))
     if not file.one_domain:
         codes = encode(values, names)
@@ -102,7 +115,7 @@ def _quantities(table: Table, key: str) -> Array:
     return np.where(np.isnan(numbers), UNLABELLED, numbers.astype(str))
 
 
-def _filled_texts(table: Table, key: str) -> Array:
+def filled_texts(table: Table, key: str) -> Array:
     texts = _texts(table, key)
     if (is_empty := texts == "").any():
         raise table.cell_error(int(is_empty.argmax()), key, "is empty; fill it in")

@@ -22,13 +22,23 @@ _BLOCK = 64 << 20
 class Text:
     """A file's bytes, kept undecoded because a large table is parsed as a stream."""
 
-    path: Path
+    place: str
     content: bytes
     encoding: str
     notes: tuple[str, ...]
+    delimiter: str | None = None
+    """Known only for text that was made from a workbook, like `decimal`."""
+    decimal: str | None = None
+    unit: str = "line"
 
     def lines(self) -> TextIO:
         return io.TextIOWrapper(io.BytesIO(self.content), self.encoding)
+
+    def lines_from(self, number: int) -> TextIO:
+        lines = self.lines()
+        for _ in range(number - 1):
+            lines.readline()
+        return lines
 
 
 def read_text(path: Path, encoding: str | None = None) -> Text:
@@ -36,6 +46,9 @@ def read_text(path: Path, encoding: str | None = None) -> Text:
 
     content = _unpacked(path)
     candidates = [encoding] if encoding else _ENCODINGS
+    if encoding and not encoding.lower().startswith("utf"):
+        # The flag is about the files that are not Unicode, and others may lie beside them.
+        candidates.append("utf_8")
     # No threshold: cells full of symbols are not a sign of the wrong encoding.
     matches = from_bytes(content, cp_isolation=candidates, threshold=math.inf)
     fitting = {name for match in matches for name in match.could_be_from_charset}
@@ -44,7 +57,7 @@ def read_text(path: Path, encoding: str | None = None) -> Text:
         raise InputError(f"{path}: not text in {encoding or 'a known encoding'}; save it as UTF-8")
     note = f"{path.name} is not UTF-8 and was read as {name}; --encoding names another."
     notes = () if encoding or name.startswith("utf") else (note,)
-    return Text(path, content, "utf_8_sig" if name == "utf_8" else name, notes)
+    return Text(str(path), content, "utf_8_sig" if name == "utf_8" else name, notes)
 
 
 def _unpacked(path: Path) -> bytes:

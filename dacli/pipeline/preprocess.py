@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from dacli.core.domain import Domain
+from dacli.core.domain import Dataset, Domain
+from dacli.core.errors import InputError
 from dacli.core.labels import label_counts, label_key
+from dacli.core.recipe import Recipe
 from dacli.core.version import __version__
 from dacli.ingest import Input, ReadOptions, Survey, parse_input, read_dataset, survey
 from dacli.ingest.hashes import PictureDomain
@@ -44,6 +46,7 @@ def preprocess(
         and earlier is not None
         and (earlier["digest"], earlier["version"]) == (found.digest, __version__)
         and all(workdir.holds(each["samples"], each["labels"]) for each in earlier["domains"])
+        and "recipe" in workdir.read(earlier["domains"][0]["samples"], ()).meta
     )
     dataset = earlier.copy() if earlier and unchanged else _store(workdir, found)
     # The same files may lie elsewhere now, and `status` should look for them there.
@@ -64,6 +67,16 @@ def preprocess(
     }
     columns = workdir.read(dataset["domains"][0]["samples"], ["columns"]).arrays["columns"]
     return Preprocessed(dataset, columns.tolist(), counts, roles, notes, unchanged)
+
+
+def stored_recipe(workdir: Workdir, samples_file: str) -> Recipe:
+    """Return how these samples were read, so that new data can be read the same way."""
+    recipe: Recipe | None = workdir.read(samples_file, ()).meta.get("recipe")
+    if recipe is None:
+        raise InputError(
+            f"{workdir.path} does not record how its data was read; run `dacli preprocess` again"
+        )
+    return recipe
 
 
 def _inputs_and_names(
@@ -104,7 +117,7 @@ def _store(workdir: Workdir, found: Survey) -> DatasetEntry:
         version=__version__,
         inputs=[],
         options=asdict(found.options),
-        domains=[_store_domain(workdir, each, dataset.columns, found) for each in dataset.domains],
+        domains=[_store_domain(workdir, each, dataset, found) for each in dataset.domains],
         shape=list(dataset.domains[0].samples.shape[1:]),
         renamed=_composed(described, found.options.relabel),
         roles=RoleFlags(sources=list(dataset.sources), target=dataset.target),
@@ -115,13 +128,11 @@ def _store(workdir: Workdir, found: Survey) -> DatasetEntry:
     )
 
 
-def _store_domain(
-    workdir: Workdir, domain: Domain, columns: Sequence[str], found: Survey
-) -> DomainEntry:
+def _store_domain(workdir: Workdir, domain: Domain, dataset: Dataset, found: Survey) -> DomainEntry:
     # Rebuilt, so that the width of the text type owes nothing to other domains' labels.
     ids, labels = np.array(domain.ids.tolist()), np.array(domain.labels.tolist())
     counts = label_counts(labels)
-    samples = {"samples": domain.samples, "ids": ids, "columns": np.array(columns, dtype=str)}
+    samples = {"samples": domain.samples, "ids": ids, "columns": np.array(dataset.columns, str)}
     if isinstance(domain, PictureDomain):
         # Pictures with the same grey levels can still differ in colour.
         samples["originals"] = domain.originals
@@ -138,7 +149,7 @@ def _store_domain(
         "inputs": [found.digest],
         "domain": domain.name,
     }
-    workdir.add(entry["samples"], Artifact(meta, samples))
+    workdir.add(entry["samples"], Artifact(meta | {"recipe": dataset.recipe}, samples))
     workdir.add(entry["labels"], Artifact(meta | {"counts": counts}, {"labels": labels}))
     return entry
 

@@ -1,0 +1,103 @@
+"""One column of one table, and the numbers that it stands for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.core.labels import NO_CLASS, encode
+from dacli.core.memory import require_memory
+from dacli.core.recipe import Column
+from dacli.ingest.cells import is_missing, number
+from dacli.ingest.named_table import Table
+from dacli.ingest.rows import column_key
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column of one table."""
+
+    table: Table
+    key: str
+    values: Array
+    """Numbers, or for a column of text each cell's position in `texts`."""
+    texts: list[str] | None
+    """The distinct cells, a missing value as empty text."""
+
+    def where(self, test: Callable[[str], bool]) -> Array:
+        """Mark the cells of text that pass `test`."""
+        if self.texts is None:
+            return np.zeros(len(self.values), dtype=bool)
+        return np.array([bool(text) and test(text) for text in self.texts])[self.values]
+
+    @property
+    def filled(self) -> int:
+        return int((~np.isnan(self.values) if self.texts is None else self.where(bool)).sum())
+
+
+def cells_of(table: Table, key: str) -> Cells:
+    series = table.frame[key]
+    if series.dtype.kind in "iuf":
+        return Cells(table, key, series.to_numpy(dtype=np.float64), None)
+    codes, distinct = series.factorize()
+    texts = ["" if is_missing(text) else text.strip() for text in map(str, distinct.tolist())]
+    # pandas gives a missing value the code -1, which picks the last text.
+    return Cells(table, key, codes, [*texts, ""])
+
+
+def feature_matrix(table: Table, features: Sequence[Column], remedy: str = "") -> Array:
+    """Return the samples; `remedy` is added, with the column's name, to a stray word's error."""
+    widths = [1 if column["levels"] is None else len(column["levels"]) for column in features]
+    size = len(table.frame), sum(widths)
+    require_memory(8 * size[0] * size[1], table.grid.place, "give fewer rows or columns")
+    matrix = np.zeros(size)
+    for column, end, width in zip(features, np.cumsum(widths), widths, strict=True):
+        cells, levels = cells_of(table, column_key(column["name"])), column["levels"]
+        block = matrix[:, end - width : end]
+        if levels is None:
+            block[:, 0] = _numbers(cells, remedy.format(table.names[cells.key]))
+        elif cells.texts is None:
+            block[:] = np.nan
+        else:
+            codes = encode(np.array(cells.texts, dtype=object), levels)[cells.values]
+            known = np.flatnonzero(codes != NO_CLASS)
+            block[known, codes[known]] = 1
+            block[~cells.where(bool)] = np.nan
+    return matrix
+
+
+def label_numbers(table: Table, key: str) -> Array:
+    """Return the values of a continuous label, NaN where there is none."""
+    return _numbers(cells_of(table, key), ", or choose a label that is a quantity with --label")
+
+
+def _numbers(cells: Cells, alternative: str) -> Array:
+    table, values = cells.table, cells.values
+    if cells.texts is not None:
+        parsed = [_number(text, table.decimal) for text in cells.texts]
+        is_stray = np.array([value is None for value in parsed])[values]
+        if is_stray.any():
+            first = int(is_stray.argmax())
+            problem = _stray_problem(cells.texts[values[first]], alternative)
+            raise table.cell_error(first, cells.key, problem)
+        values = np.array(parsed, dtype=np.float64)[values]
+    if (is_infinite := np.isinf(values)).any():
+        problem = "is infinite; write a number, or nothing for a missing value"
+        raise table.cell_error(int(is_infinite.argmax()), cells.key, problem)
+    return values
+
+
+def _number(text: str, decimal: str | None) -> float | None:
+    if not text:
+        return np.nan
+    return None if decimal is None and "," in text else number(text, decimal or ".")
+
+
+def _stray_problem(text: str, alternative: str) -> str:
+    marks = [mark for mark in ".," if number(text, mark) is not None]
+    if len(marks) == 2:
+        return "could have decimals or thousands; add --decimal , or --decimal ."
+    if marks:
+        return f"needs the decimal mark {marks[0]!r}; use it throughout, with --decimal {marks[0]}"
+    return f"is not a number; write a plain number or nothing{alternative}"

@@ -1,0 +1,76 @@
+"""Tell the titles, the header and the samples of a text table apart."""
+
+from dacli.ingest.cells import is_missing, looks_numeric
+from dacli.ingest.grid import LABEL_NAMES, column_position
+from dacli.ingest.rows import Row, column_key, usual_width
+
+_TITLE_ROWS = 20
+
+
+def table_start(rows: list[Row], label: str | None) -> int:
+    """Return how many rows are titles, comments or remarks."""
+    width = usual_width(rows[len(rows) // 2 :])
+    for index, row in enumerate(rows[:_TITLE_ROWS]):
+        names_label = not _label_names(label, width).isdisjoint(map(column_key, row.cells))
+        if names_label and len(row.cells) == width and _is_all_names(row, rows[index + 1 :]):
+            return index
+    fullest = max(row.filled for row in rows[len(rows) // 2 :])
+    for index, row in enumerate(rows[:-1]):
+        below = rows[index + 1]
+        is_sparse = 2 * row.filled <= fullest and not looks_numeric(row.cells[0])
+        is_comment = row.cells[0].startswith("#") and row.filled not in (width, width + 1)
+        # A title can be as wide as a row, but then the header is still to come.
+        is_above_header = (
+            len(row.cells) != width or row.filled < below.filled or row.cells[0][:1] == "#"
+        ) and _is_all_names(below, rows[index + 2 :])
+        has_figures = len(row.cells) == width and any(map(looks_numeric, row.cells))
+        if not (is_comment or is_above_header or (is_sparse and not has_figures)):
+            return index
+    return len(rows) - 1
+
+
+def _label_names(label: str | None, width: int) -> set[str]:
+    """Return the names that mark a header; `y` is too common as a value to be one."""
+    is_name = label is not None and column_position(label, width) is None
+    return {column_key(label or "")} if is_name else set(LABEL_NAMES) - {"y"}
+
+
+def _is_all_names(row: Row, body: list[Row]) -> bool:
+    return not any(map(looks_numeric, row.cells)) and names_numbers(row.cells, body)
+
+
+def names_numbers(cells: list[str], body: list[Row], ignored: int | None = None) -> bool:
+    """Tell whether a word in `cells` stands over a column of numbers."""
+    for column, cell in enumerate(cells):
+        if column != ignored and not is_missing(cell) and not looks_numeric(cell):
+            below = [text for text in _column(body[:20], column) if not is_missing(text)]
+            if 2 * sum(map(looks_numeric, below)) > len(below):
+                return True
+    return False
+
+
+def _column(rows: list[Row], column: int) -> list[str]:
+    return [row.cells[column] for row in rows if column < len(row.cells)]
+
+
+def is_header(cells: list[str], body: list[Row], label: str | None) -> bool:
+    position = column_position(label, len(cells))
+    names = _label_names(label, len(cells))
+    if any(
+        column_key(cell) in names and cell not in _column(body, column)
+        for column, cell in enumerate(cells)
+    ):
+        return True
+    # Labels have no say from here on, as they must not decide which rows are samples.
+    others = {column: cell for column, cell in enumerate(cells) if column != position}
+    counted = [cell for cell in others.values() if cell]
+    if len(counted) > 2 and counted == list(map(str, range(len(counted)))):
+        # The header that pandas writes for a bare matrix, unless whole numbers are the data.
+        return not all(cell.isdigit() for row in body for cell in row.cells[1:-1])
+    figures = sum(map(looks_numeric, others.values()))
+    if names_numbers(cells, body, position):
+        # One word among numbers is a stray word, unless it is over the labels or ids.
+        words = sum(names_numbers([""] * at + [cell], body) for at, cell in others.items())
+        return words > 1 or not figures or position is None
+    repeats = [cell in _column(body, at) for at, cell in others.items() if not is_missing(cell)]
+    return not figures and bool(repeats) and not any(repeats)

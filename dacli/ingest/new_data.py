@@ -1,0 +1,83 @@
+"""Read one more file or folder the way a data set was read."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from dacli.core.domain import Domain
+from dacli.core.errors import InputError
+from dacli.core.labels import UNLABELLED
+from dacli.core.recipe import Recipe
+from dacli.ingest.dataset import read_dataset
+from dacli.ingest.formats import ARRAY_SUFFIXES, is_picture, suffix_of
+from dacli.ingest.hashes import file_hash
+from dacli.ingest.inventory import Survey, survey
+from dacli.ingest.layout import DataFile, PictureFolder
+from dacli.ingest.matrices import read_new_matrix
+from dacli.ingest.new_table import read_new_table
+from dacli.ingest.options import Input, ReadOptions
+from dacli.ingest.svmlight import is_svmlight, read_new_svmlight
+from dacli.ingest.text import read_text
+
+
+@dataclass(frozen=True)
+class NewData:
+    domain: Domain
+    """Its samples have the recipe's shape, and no labels."""
+    survey: Survey
+
+
+def read_new(path: Path, recipe: Recipe) -> NewData:
+    shape = recipe["shape"]
+    options = ReadOptions(size=(shape[1], shape[0])) if len(shape) > 1 else ReadOptions()
+    if path.is_file() and is_picture(path):
+        found = _one_picture(path, options)
+    else:
+        found = survey([Input(path, one_domain=True)], options)
+    part = found.parts[0]
+    if isinstance(part, DataFile):
+        domain = _read_file(part, recipe, options)
+    elif len(shape) > 1:
+        (domain,) = read_dataset(found).domains
+    else:
+        raise _mismatch(path, "pictures", recipe)
+    labels = np.full(len(domain.ids), UNLABELLED)
+    return NewData(replace(domain, labels=labels, notes=found.notes + domain.notes), found)
+
+
+def _one_picture(path: Path, options: ReadOptions) -> Survey:
+    folder = PictureFolder(path.stem, path.parent, (path.name,), (UNLABELLED,), ())
+    hashed = file_hash(path)
+    return Survey(options, (folder,), None, (), {path.parent / path.name: hashed}, hashed or "")
+
+
+def _read_file(file: DataFile, recipe: Recipe, options: ReadOptions) -> Domain:
+    shape = recipe["shape"]
+    if suffix_of(file.path) in ARRAY_SUFFIXES:
+        domain = read_new_matrix(file, shape, recipe.get("samples_in"))
+        held = domain.samples.shape[1:]
+        if len(held) > 1 and len(shape) > 1:
+            from dacli.ingest.pictures import resize_arrays
+
+            return resize_arrays(domain, options.size)
+        if list(held) != shape:
+            raise _mismatch(file.path, _kind(list(held)), recipe)
+        return domain
+    if len(shape) > 1:
+        raise _mismatch(file.path, "a table", recipe)
+    text = read_text(file.path, recipe.get("encoding"))
+    if is_svmlight(text):
+        return read_new_svmlight(text, file.name, recipe.get("first_index", 1), shape[0])
+    return read_new_table(file.name, text, recipe)
+
+
+def _mismatch(path: Path, held: str, recipe: Recipe) -> InputError:
+    return InputError(
+        f"{path} holds {held}, but the model was fitted on {_kind(recipe['shape'])}; "
+        "give data in that form"
+    )
+
+
+def _kind(shape: list[int]) -> str:
+    return "pictures" if len(shape) > 1 else f"{shape[0]} features"
