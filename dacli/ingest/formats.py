@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from dacli.core.errors import InputError
+from dacli.ingest.files import first_bytes, is_file
 
 ARRAY_SUFFIXES = {".mat", ".npy", ".npz"}
 _TEXT_SUFFIXES = {".csv", ".tsv", ".tab", ".dat", ".data", ".svm", ".svmlight", ".libsvm"}
@@ -59,10 +60,10 @@ def is_picture(path: Path) -> bool:
     """Tell whether a file is named like a picture or begins like one."""
     if has_picture_name(path.name):
         return True
-    if not path.is_file():
+    if not is_file(path):
         return False
-    with reading(path), path.open("rb") as file:
-        return _PICTURE_START.match(file.read(12)) is not None
+    with reading(path):
+        return _PICTURE_START.match(first_bytes(path, 12)) is not None
 
 
 def refuse_unsupported(path: Path) -> None:
@@ -71,7 +72,7 @@ def refuse_unsupported(path: Path) -> None:
         raise InputError(f"{path}: {advice}")
     if suffix_of(path) in ARRAY_SUFFIXES and path != _ungzipped(path):
         raise InputError(f"{path}: only text is read gzipped; unpack it first")
-    if not path.is_file():
+    if not is_file(path):
         raise InputError(f"{path}: not a regular file; save the data to a file and give that")
     if is_picture(path):
         raise InputError(f"{path}: one picture is no domain; give the folder that holds it")

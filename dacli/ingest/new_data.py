@@ -10,6 +10,7 @@ from dacli.core.errors import InputError
 from dacli.core.labels import UNLABELLED
 from dacli.core.recipe import Recipe
 from dacli.ingest.dataset import read_dataset
+from dacli.ingest.files import is_file
 from dacli.ingest.formats import ARRAY_SUFFIXES, is_picture, suffix_of
 from dacli.ingest.hashes import file_hash
 from dacli.ingest.inventory import Survey, survey
@@ -31,7 +32,7 @@ class NewData:
 def read_new(path: Path, recipe: Recipe) -> NewData:
     shape = recipe["shape"]
     options = ReadOptions(size=(shape[1], shape[0])) if len(shape) > 1 else ReadOptions()
-    if path.is_file() and is_picture(path):
+    if is_file(path) and is_picture(path):
         found = _one_picture(path, options)
     else:
         found = survey([Input(path, one_domain=True)], options)

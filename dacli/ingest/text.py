@@ -10,6 +10,7 @@ from typing import TextIO
 
 from dacli.core.errors import InputError
 from dacli.core.memory import require_memory
+from dacli.ingest.files import open_file
 from dacli.ingest.formats import reading
 
 # In order of trust. A table has too few words to tell one Windows code page from another.
@@ -62,7 +63,7 @@ def read_text(path: Path, encoding: str | None = None) -> Text:
 
 def _unpacked(path: Path) -> bytes:
     content = io.BytesIO()
-    with reading(path), path.open("rb") as file:
+    with reading(path), open_file(path) as file:
         stream = gzip.open(file) if file.peek(2).startswith(b"\x1f\x8b") else file  # noqa: SIM115
         try:
             while content.write(stream.read(_BLOCK)):
