@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
+from dacli.core.arrays import Array
 from dacli.core.errors import add_note
 from dacli.core.params import AUTO, param
 from dacli.methods.base import Adapted, Task
 from dacli.methods.evidence import EvidenceFirst
-from dacli.methods.priors.assumption import explained_share
 from dacli.methods.priors.estimators import ESTIMATORS
 from dacli.methods.priors.shares import TargetShares, estimated_shares, given_shares
+from dacli.methods.shift.mixture import Mixture
+from dacli.methods.shift.views import Sample
 
 _LEAST_EXPLAINED = 0.5
 
@@ -39,7 +41,7 @@ class LabelShift(EvidenceFirst):
         found = estimated_shares(task, self.estimator, plain)
         if found is None:
             return Adapted(plain, task.source_model)
-        explained = explained_share(task, found.shares)
+        explained = _explained(task, found.shares)
         details = found.details(task.source) | {"shift_explained": explained}
         if self.convinced(details["p_value"], "the class shares") and self._holds(explained):
             return _corrected(task, found, details)
@@ -61,6 +63,13 @@ class LabelShift(EvidenceFirst):
             )
         )
         return insisted
+
+
+def _explained(task: Task, shares: Array) -> float:
+    """What sampling could cause counts as explained, so pure label shift gives 1."""
+    sample = Sample.of(task.source, task.target, task.seed)
+    mixture = Mixture.of(sample.x, sample.y)
+    return 1.0 if mixture.fits(shares, task.seed) else mixture.explained(shares)
 
 
 def _corrected(task: Task, found: TargetShares, details: dict[str, Any]) -> Adapted:

@@ -9,9 +9,9 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.methods.alignment.dann import architecture, stages
 from dacli.methods.alignment.dann.inputs import Inputs
-from dacli.methods.alignment.dann.mean_shift import mean_shift
 from dacli.methods.alignment.dann.stages import Networks
 from dacli.methods.alignment.dann.verdict import Verdict
+from dacli.methods.shift.mixture import Mixture
 
 ROUTES = ("none", "moved", "shared", "turned", "moved-shared")
 OTHER_SHARES = "other shares"
@@ -19,6 +19,8 @@ OTHER_SHARES = "other shares"
 
 # In the order they are tried, with the points of risk that each must save to take the lead.
 _MARGINS = {"moved": 1, "shared": 1, OTHER_SHARES: 1, "turned": 2, "moved-shared": 2}
+# Keeps a fold from having no weight at all.
+_LEAST_SHARE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -65,20 +67,34 @@ class Search:
 
     def best_outcome(self, unaligned: Outcome) -> Outcome:
         """Try the candidates in turn, for as long as one could still take the lead."""
-        shift, best = mean_shift(self.inputs), unaligned
+        (unexplained, class_weights), best = self._mean_move(), unaligned
         # A mean that has clearly moved is evidence enough, so `moved` then wins a tie.
-        margins = _MARGINS | {"moved": -1} if shift.unexplained else _MARGINS
-        if not (shift.unexplained or unaligned.verdict.beats_chance):
+        margins = _MARGINS | {"moved": -1} if unexplained else _MARGINS
+        if not (unexplained or unaligned.verdict.beats_chance):
             return unaligned
         least_risk = 100 - unaligned.verdict.source_accuracy
         for name, margin in margins.items():
             if best.verdict.risk - margin <= least_risk:
                 break
             if self._is_trusted(name, best, unaligned):
-                outcome = self._candidate(name, unaligned.networks, shift.class_weights)
+                outcome = self._candidate(name, unaligned.networks, class_weights)
                 if outcome and outcome.verdict.risk < best.verdict.risk - margin:
                     best = outcome
         return best
+
+    def _mean_move(self) -> tuple[bool, Array | None]:
+        """Say whether no class shares give the source the target's mean.
+
+        If it has moved and some do, return the class weights too.
+        """
+        both = (self.inputs.source.split.x[0], self.inputs.target.split.x[0])
+        mixture = Mixture.of(np.concatenate(both), self.inputs.y)
+        if mixture.fits(mixture.source_shares, self.seed):
+            return False, None
+        shares = mixture.best_shares()
+        if not mixture.fits(shares, self.seed):
+            return True, None
+        return False, np.maximum(shares, _LEAST_SHARE) / mixture.source_shares
 
     def _is_trusted(self, name: str, best: Outcome, unaligned: Outcome) -> bool:
         """Rule out what could fool the discriminator without labelling the target any better."""
