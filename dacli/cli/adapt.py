@@ -23,6 +23,14 @@ def adapt(
             help="Draw both domains before and after, and the weights, shares or training curves.",
         ),
     ] = None,
+    per_class: Annotated[
+        int | None,
+        Option(
+            min=1,
+            metavar="N",
+            help="Train on N samples of each class of each source, drawn by --seed.",
+        ),
+    ] = None,
     seed: o.Seed = 0,
     force: o.Force = False,
     form: o.Format = "table",
@@ -51,7 +59,7 @@ def adapt(
         figure_format(plot)  # A wrong name is refused before the work, not after it.
     with Workdir(workdir) as work:
         take_flags(work, roles)
-        run = stage.adapt(work, method, model, name, features, seed, force, bool(plot))
+        run = stage.adapt(work, method, model, name, features, seed, force, bool(plot), per_class)
         if plot:
             draw_adaptation(plot, Account.of(work, run.entry))
     show(run_result(run), form)

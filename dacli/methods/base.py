@@ -63,6 +63,8 @@ class Method(Configurable, ABC):
 
     uses_classifier: ClassVar[bool] = True
     """False if it trains a model of its own, whatever `--classifier` says."""
+    scales_features: ClassVar[bool] = False
+    """True if it gets a table without the default scaling, and a source model that includes it."""
 
     @abstractmethod
     def adapt(self, task: Task) -> Adapted:

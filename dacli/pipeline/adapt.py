@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -56,12 +56,13 @@ def adapt(
     seed: int = 0,
     force: bool = False,
     with_view: bool = False,
+    per_class: int | None = None,
 ) -> StoredRun:
     """Run a method, with the last fit's choices wherever `choice` makes none."""
     name = run_name(name, method)
     features = usable_features(workdir, wanted_features)
     choice = inherited(choice, workdir.index["last_fit"], features["kind"])
-    settings = ModelSettings.chosen(choice, features["kind"], seed)
+    settings = replace(ModelSettings.chosen(choice, features["kind"], seed), per_class=per_class)
     return _store_run(workdir, name, features, settings, method, force, with_view)
 
 

@@ -10,6 +10,8 @@ from dacli.features.normalize import parse_steps
 from dacli.methods import METHODS, Method
 from dacli.store.index import ModelChoice
 
+_TABLE_SCALING = "safe-zscore"
+
 
 @dataclass(frozen=True)
 class ModelSettings:
@@ -18,6 +20,8 @@ class ModelSettings:
     classifier: Classifier
     steps: tuple[str, ...]
     seed: int = 0
+    per_class: int | None = None
+    """How many samples of each class of each source to train on; None takes all."""
 
     @staticmethod
     def chosen(choice: ModelChoice, features: str, seed: int = 0) -> "ModelSettings":
@@ -29,8 +33,12 @@ class ModelSettings:
             # A picture's features share one scale already. For embedded ones, docs/embed.md has
             # the measurements.
             scaled = classifier.wants_scaling and features == "table"
-            normalize = "safe-zscore" if scaled else "none"
+            normalize = _TABLE_SCALING if scaled else "none"
         return ModelSettings(classifier, parse_steps(normalize), seed)
+
+    @property
+    def has_default_scaling(self) -> bool:
+        return self.steps == (_TABLE_SCALING,)
 
     def record(self) -> dict[str, Any]:
         return {
@@ -38,6 +46,7 @@ class ModelSettings:
             "classifier_parameters": self.classifier.settings(),
             "normalize": ",".join(self.steps) or "none",
             "seed": self.seed,
+            **({"per_class": self.per_class} if self.per_class else {}),
         }
 
 

@@ -16,8 +16,10 @@ from dacli.core.parallel import serial_blas
 from dacli.features.normalize import Domains, Step, fill_missing, step_fitter
 from dacli.features.pictures import plain_rows
 from dacli.methods import Adapted, Method, Task
+from dacli.methods.alignment.mapped import behind
 from dacli.pipeline.arrange import ArrangedTarget, Featurize, arrange_sources, restore_sources
 from dacli.pipeline.settings import ModelSettings
+from dacli.pipeline.subsample import draw_per_class
 from dacli.pipeline.view import View
 
 # The thesis's binary patterns, which it calls collapsed, gave one label to 86% of the target.
@@ -73,33 +75,33 @@ def solve(
     `source_fit` saves fitting again what method `none` gave on the same data and settings.
     """
     with serial_blas(), _collected_notes() as notes:
-        arranged_sources = arrange_sources(sources)
+        arranged_sources = draw_per_class(
+            arrange_sources(sources), settings.per_class, settings.seed
+        )
         labeled = [source.labeled(featurize) for source in arranged_sources]
         arranged = ArrangedTarget(target)
         domains: Domains = [*(s.rows for s in labeled), featurize(target).take(arranged.order)]
         if source_fit:
-            steps = list(source_fit.steps)
             notes += source_fit.notes
-            for step in steps:
-                domains = step.apply_all(domains)
-        else:
-            fitters = list(map(step_fitter, settings.steps))
-            stored = (target, *(samples for samples, _ in sources.values()))
-            if any(np.isnan(samples.min()) for samples in stored):
-                fitters.insert(0, fill_missing)
-            steps = []
-            for fitter in fitters:
-                steps.append(fitter(domains))
-                domains = steps[-1].apply_all(domains)
+        fitters = list(map(step_fitter, settings.steps))
+        stored = (target, *(samples for samples, _ in sources.values()))
+        if not source_fit and any(np.isnan(samples.min()) for samples in stored):
+            fitters.insert(0, fill_missing)
+        steps, unscaled = [], domains
+        for each in source_fit.steps if source_fit else fitters:
+            steps.append(each if isinstance(each, Step) else each(domains))
+            unscaled, domains = domains, steps[-1].apply_all(domains)
 
-        task = Task(
-            tuple(replace(s, rows=rows) for s, rows in zip(labeled, domains, strict=False)),
-            domains[-1],
-            settings.classifier,
-            settings.seed,
-            source_fit.model if source_fit else None,
-        )
-        adapted = method.adapt(task)
+        def task_on(domains: Domains, model: Model | None) -> Task:
+            parts = (replace(s, rows=rows) for s, rows in zip(labeled, domains, strict=False))
+            return Task(tuple(parts), domains[-1], settings.classifier, settings.seed, model)
+
+        task = task_on(domains, source_fit.model if source_fit else None)
+        if method.scales_features and settings.has_default_scaling:
+            adapted = method.adapt(task_on(unscaled, behind(steps[-1:], task.source_model)))
+            steps = steps[:-1] if adapted.model else steps
+        else:
+            adapted = method.adapt(task)
         view = View.of(task, adapted) if with_view else None
 
     probabilities = arranged.restore(adapted.probabilities)
