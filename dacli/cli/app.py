@@ -1,73 +1,75 @@
-"""The `dacli` command. Commands import what they need when they run, to keep `--help` quick."""
+"""The `dacli` command. Everything is imported when it is needed, since scripts pay for start-up."""
 
+import gc
 import os
 import sys
+import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Annotated
+from typing import TYPE_CHECKING
 
-import typer
-
-from dacli.cli import options
-from dacli.cli.console import tell, write
-from dacli.cli.scm import SCM_COMMANDS, scm
-from dacli.cli.signatures import with_all_options
+from dacli.cli import interrupts
+from dacli.cli.console import tell
 from dacli.core.errors import DacliError, InputError
-from dacli.core.version import __version__
+
+if TYPE_CHECKING:
+    from typer import Typer
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (
     *("demo", "run", "preprocess", "lbp", "embed", "fit", "adapt", "evaluate", "predict"),
     *("diagnose", "audit", "export", "batch", "report", "status", "clean", "methods", "data"),
 )
+_START_UP_SECONDS = 0.5
 
 
-def _overview(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
-    debug: options.Debug = False,
-) -> None:
-    """Label one domain's data from another domain's labels, and give an honest account of it.
+def build_app(wanted: str | None = None) -> "Typer":
+    """Return the application: with the `wanted` command alone if there is one, else with all."""
+    from typer import Typer
 
-    \b
-    Example:
-      dacli demo
-      dacli run ./pictures --source sketch --target painting --method ot
-    """
-    if context.invoked_subcommand is None:
-        write(f"dacli {__version__}\n" if version else context.get_help() + "\n")
+    from dacli.cli.overview import overview
 
-
-def build_app() -> typer.Typer:
-    app = typer.Typer(
+    app = Typer(
         add_completion=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    app.callback(invoke_without_command=True)(_overview)
+    app.callback(invoke_without_command=True)(overview)
     names = [name for name in COMMANDS if find_spec(f"dacli.cli.{name}")]
+    is_one = wanted in names
+    names = [name for name in names if name == wanted or not is_one]
     _add_commands(app, [getattr(import_module(f"dacli.cli.{name}"), name) for name in names])
-    causal = typer.Typer(callback=scm, invoke_without_command=True)
-    _add_commands(causal, SCM_COMMANDS)
-    app.add_typer(causal, name=scm.__name__)
+    if not is_one:
+        from dacli.cli.scm import SCM_COMMANDS, scm
+
+        causal = Typer(callback=scm, invoke_without_command=True)
+        _add_commands(causal, SCM_COMMANDS)
+        app.add_typer(causal, name=scm.__name__)
     return app
 
 
-def _add_commands(app: typer.Typer, commands: Sequence[Callable[..., None]]) -> None:
+def _add_commands(app: "Typer", commands: Sequence[Callable[..., None]]) -> None:
+    from dacli.cli.signatures import with_all_options
+
     for command in commands:
         app.command(command.__name__)(with_all_options(command))
 
 
 def execute(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
+    import typer
+
     try:
-        command = typer.main.get_command(build_app())
+        command = typer.main.get_command(build_app(arguments[0] if arguments else None))
         return command.main(list(arguments), prog_name="dacli", standalone_mode=False) or 0
     except typer.TyperException as error:
         tell(f"Error: {' '.join(error.format_message().split())} (see --help)")
         return error.exit_code
     except Exception as error:
+        # Compiled libraries turn Ctrl-C into errors of their own.
+        interrupts.raise_if_interrupted()
         if "--debug" in arguments:
             import traceback
 
@@ -88,6 +90,14 @@ def _message(error: Exception) -> str:
     return f"unexpected {type(error).__name__}: {first_line}; --debug shows where it came from"
 
 
+def _postpone_garbage_collection() -> None:
+    """Imports make many objects and no garbage, yet each few hundred start a search for it."""
+    gc.disable()
+    resume = threading.Timer(_START_UP_SECONDS, gc.enable)
+    resume.daemon = True
+    resume.start()
+
+
 def main() -> None:
     # dacli runs its own threads, so BLAS need not start a pool that would only spin.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -95,4 +105,13 @@ def main() -> None:
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     # Results are UTF-8 wherever they are piped to, like the files that dacli writes.
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    sys.exit(execute(sys.argv[1:]))
+    _postpone_garbage_collection()
+    with interrupts.watched():
+        status = execute(sys.argv[1:])
+    if status:
+        # Results that could not be written would be tried, and reported, again at exit.
+        with suppress(OSError):
+            sys.stdout.close()
+    # Spares the exit a last search for garbage.
+    gc.freeze()
+    sys.exit(status)

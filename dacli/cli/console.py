@@ -64,6 +64,8 @@ class Bars:
             if finished.wait(_QUIET_SECONDS):
                 return
             with _progress() as bar:
+                # A killed command could not bring the cursor back.
+                bar.console.show_cursor()
                 task = bar.add_task(title, total=steps)
                 bar.tasks[0].start_time = started
                 while not finished.is_set():
