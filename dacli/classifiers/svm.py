@@ -85,14 +85,15 @@ class SupportVectors(Classifier):
 
     def fit(self, data: Labeled, seed: int) -> Model:
         if self.kernel == "linear":
-            return fit_linear(data.rows.dense(), lambda x: self._linear(x, data, seed))
+            return fit_linear(data.rows.dense(), lambda x: self._linear(x, data))
         return self._gaussian(data)
 
-    def _linear(self, x: Array, data: Labeled, seed: int) -> tuple[Array, Array]:
+    def _linear(self, x: Array, data: Labeled) -> tuple[Array, Array]:
         from sklearn.svm import LinearSVC
 
         def solve(chosen: Array) -> tuple[Array, Array]:
-            machine = LinearSVC(C=self.C, dual=False, tol=1e-5, max_iter=5000, random_state=seed)
+            # The primal solver draws no random numbers; the seed keeps it off NumPy's global ones.
+            machine = LinearSVC(C=self.C, dual=False, tol=1e-5, max_iter=5000, random_state=0)
             self.train(machine, x[chosen], data.take(chosen))
             return class_columns(machine.coef_, machine.intercept_)
 

@@ -1,5 +1,5 @@
 from dacli.cli import options as o
-from dacli.cli.console import show
+from dacli.cli.console import show, tell
 
 
 def clean(form: o.Format = "table", workdir: o.WorkdirPath = o.DEFAULT_WORKDIR) -> None:
@@ -13,4 +13,5 @@ def clean(form: o.Format = "table", workdir: o.WorkdirPath = o.DEFAULT_WORKDIR) 
     from dacli.report.status import clean_result
     from dacli.store.workdir import Workdir
 
-    show(clean_result(stage.clean(Workdir(workdir))), form)
+    waiting = f"Waiting for the other dacli commands in {workdir} to finish"
+    show(clean_result(stage.clean(Workdir(workdir), lambda: tell(waiting))), form)

@@ -1,5 +1,6 @@
 """Free the space of what is out of date."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,15 +18,15 @@ class Cleaned:
     sizes: dict[Path, int]
 
 
-def clean(workdir: Workdir) -> Cleaned:
+def clean(workdir: Workdir, on_wait: Callable[[], None]) -> Cleaned:
     """Delete the out-of-date runs, and every artifact that nothing else needs."""
     require_dataset(workdir)
-    stale = {r["file"]: r["name"] for r in workdir.index["runs"] if run_problem(workdir, r)}
-    workdir.change(
-        lambda index: index.update({"runs": [r for r in index["runs"] if r["file"] not in stale]})
-    )
-    cached = _cache_in_use(workdir)
-    return Cleaned(list(stale.values()), workdir.sweep(lambda index: _files_in_use(index) | cached))
+    with workdir.alone(on_wait):
+        runs = workdir.index["runs"]
+        stale = [run["name"] for run in runs if run_problem(workdir, run)]
+        current = [run for run in runs if run["name"] not in stale]
+        workdir.change(lambda index: index.update({"runs": current}))
+        return Cleaned(stale, workdir.sweep(_files_in_use(workdir.index) | _cache_in_use(workdir)))
 
 
 def _cache_in_use(workdir: Workdir) -> set[str]:

@@ -8,6 +8,7 @@ from dacli.pipeline.features import describe_features, features_problem, newest_
 from dacli.pipeline.inputs import survey_again
 from dacli.pipeline.roles import Roles, current_roles
 from dacli.pipeline.runs import run_problem
+from dacli.store.artifact import verify_artifact
 from dacli.store.index import DomainEntry, FeaturesEntry
 from dacli.store.workdir import Workdir
 
@@ -46,28 +47,37 @@ def status(workdir: Workdir) -> Status:
     if inputs == "changed":
         notes.append(f"{_INPUTS_CHANGED}; later stages use the old copy until `dacli preprocess`")
 
-    def item(kind: str, name: str, about: str, file: str, problem: str | None = None) -> Item:
-        if not (workdir.path / file).exists():
-            problem = "its file is missing"
-        return Item(
-            kind, name, about, file, problem or (_INPUTS_CHANGED if inputs == "changed" else None)
-        )
+    def item(kind: str, name: str, about: str, files: list[str], problem: str | None) -> Item:
+        changed = _INPUTS_CHANGED if inputs == "changed" else None
+        return Item(kind, name, about, files[0], _damage(workdir, files) or problem or changed)
 
-    items = [item("domain", d["name"], _about(d, roles), d["samples"]) for d in dataset["domains"]]
+    items = [
+        item("domain", each["name"], _about(each, roles), [each["samples"], each["labels"]], None)
+        for each in dataset["domains"]
+    ]
     entry, model_problem = workdir.index["features"], None
     if entry and newest_features(workdir) == entry["settings"]:
         model_problem = _model_problem(workdir, entry)
         problem = features_problem(workdir) or model_problem
         name, about = entry["settings"]["kind"], describe_features(entry["settings"])
-        items.append(item("features", name, about, entry["file"], problem))
+        items.append(item("features", name, about, [entry["file"]], problem))
     for run in workdir.index["runs"]:
         task = Roles.of(run)
         about = (
             f"{run['method']}, {run['classifier']}, {describe_features(run['features'])}, {task}"
         )
         problem = run_problem(workdir, run) or model_problem
-        items.append(item("run", run["name"], about, run["file"], problem))
+        items.append(item("run", run["name"], about, [run["file"]], problem))
     return Status(items, roles, notes)
+
+
+def _damage(workdir: Workdir, files: list[str]) -> str | None:
+    try:
+        for file in files:
+            verify_artifact(workdir.path / file)
+    except InputError as refusal:
+        return str(refusal)
+    return None
 
 
 def _model_problem(workdir: Workdir, entry: FeaturesEntry) -> str | None:

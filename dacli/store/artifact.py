@@ -2,16 +2,18 @@
 
 import hashlib
 import json
+import math
 import platform
 import sys
 import zipfile
-import zlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.lib import format as npy
 
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError
@@ -20,6 +22,7 @@ from dacli.store.files import replacing
 
 FORMAT = 1
 
+_REPEAT = "repeat the command that made it"
 _LIBRARIES = (
     *("numpy", "scipy", "sklearn", "numba", "PIL", "pandas"),
     *("skimage", "torch", "transformers", "timm"),
@@ -28,6 +31,10 @@ _LIBRARIES = (
 
 class UnreadableArtifact(InputError):
     """An artifact is missing or damaged."""
+
+
+class _Pickled(Exception):
+    """An array holds Python objects."""
 
 
 @dataclass(frozen=True)
@@ -49,34 +56,79 @@ def digest(*parts: object) -> str:
     return hashed.hexdigest()[:20]
 
 
-def write_artifact(path: Path, artifact: Artifact) -> None:
+def write_artifact(path: Path, artifact: Artifact, durable: bool = True) -> None:
     loaded = {name: sys.modules[name].__version__ for name in _LIBRARIES if name in sys.modules}
     versions = {"dacli": __version__, "python": platform.python_version(), **loaded}
-    meta = json.dumps({"format": FORMAT, **artifact.meta, "versions": versions}, allow_nan=False)
-    with replacing(path) as file:
+    record = {"format": FORMAT, **artifact.meta, "versions": versions}
+    meta = json.dumps(record | {"arrays": list(artifact.arrays)}, allow_nan=False)
+    with replacing(path, durable) as file:
         np.savez(file, allow_pickle=False, meta=np.array(meta), **artifact.arrays)
 
 
-def read_artifact(path: Path, names: Collection[str] | None = None) -> Artifact:
+def read_artifact(
+    path: Path, names: Collection[str] | None = None, remedy: str = _REPEAT
+) -> Artifact:
     """Read the named arrays, or all. Their checksums are verified on the way."""
+    with _opened(path, remedy) as (archive, meta, held):
+        wanted = held if names is None else names
+        return Artifact(meta, {name: _array(archive, name) for name in wanted})
+
+
+def verify_artifact(path: Path) -> None:
+    """Raise what reading all of it would, without holding it in memory."""
+    with _opened(path, _REPEAT) as (archive, _, _):
+        if archive.testzip():
+            raise zipfile.BadZipFile
+
+
+@contextmanager
+def _opened(path: Path, remedy: str) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any], list[str]]]:
+    """Give the archive, its `meta` and its arrays' names, and name the file in any failure."""
     try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as stored:
-            meta = json.loads(stored["meta"].item())
-            if meta["format"] <= FORMAT:
-                wanted = set(stored.files) - {"meta"} if names is None else names
-                return Artifact(meta, {name: stored[name] for name in wanted})
+        file = path.open("rb")
     except FileNotFoundError as error:
-        raise UnreadableArtifact(f"{path} is missing; {_remedy(path)}") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+        raise UnreadableArtifact(f"{path} is missing; {remedy}") from error
+    try:
+        with file, zipfile.ZipFile(file) as archive:
+            _check_header(archive, "meta")
+            meta = json.loads(_array(archive, "meta").item())
+            if meta["format"] > FORMAT:
+                raise InputError(
+                    f"{path} has format {meta['format']} and this dacli reads up to {FORMAT}; "
+                    "upgrade dacli"
+                )
+            held = [name.removesuffix(".npy") for name in archive.namelist() if name != "meta.npy"]
+            for name in held:
+                _check_header(archive, name)
+            # The list of a zip file's members has no checksum of its own.
+            if not set(meta.pop("arrays", ())) <= set(held):
+                raise zipfile.BadZipFile
+            yield archive, meta, held
+    except _Pickled as error:
         raise UnreadableArtifact(
-            f"{path} is damaged or was not written by dacli; {_remedy(path)}"
+            f"{path} holds a pickle, so it was not written by dacli; {remedy}"
         ) from error
-    raise InputError(
-        f"{path} has format {meta['format']} and this dacli reads up to {FORMAT}; upgrade dacli"
-    )
+    except (InputError, MemoryError):
+        raise
+    # On damaged bytes, zipfile and NumPy's parser raise errors of nearly every type.
+    except Exception as error:
+        raise UnreadableArtifact(
+            f"{path} is damaged or was not written by dacli; {remedy}"
+        ) from error
 
 
-def _remedy(path: Path) -> str:
-    if path.stem == "index":
-        return "restore it, or use another work directory (-w)"
-    return "repeat the command that made it"
+def _array(archive: zipfile.ZipFile, name: str) -> Array:
+    with archive.open(f"{name}.npy") as member:
+        return npy.read_array(member, allow_pickle=False)
+
+
+def _check_header(archive: zipfile.ZipFile, name: str) -> None:
+    info = archive.getinfo(f"{name}.npy")
+    with archive.open(info) as member:
+        npy.read_magic(member)
+        shape, _, dtype = npy.read_array_header_1_0(member)
+        if dtype.hasobject:
+            raise _Pickled
+        # A header that asks for too little would stop the reading before the checksum is due.
+        if member.tell() + math.prod(shape) * dtype.itemsize != info.file_size:
+            raise zipfile.BadZipFile

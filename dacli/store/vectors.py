@@ -13,6 +13,7 @@ import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.store.artifact import Artifact, UnreadableArtifact, digest, read_artifact, write_artifact
+from dacli.store.locks import writing
 from dacli.store.workdir import file_name
 
 _SECONDS_BETWEEN_SAVES = 2
@@ -57,8 +58,9 @@ class VectorCache:
         path = self._workdir / _part_name(self._model_digest, digest(pictures))
         meta = {"stage": "embed", "settings": self._settings, "inputs": [self._model_digest]}
         arrays = {"originals": pictures, "vectors": np.stack(list(vectors.values()))}
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_artifact(path, Artifact(meta, arrays))
+        with writing(self._workdir):
+            path.parent.mkdir(exist_ok=True)
+            write_artifact(path, Artifact(meta, arrays))
 
 
 def cached_files(workdir: Path, pictures: Collection[str]) -> set[str]:

@@ -9,11 +9,19 @@ from pathlib import Path
 from typing import Self
 
 from dacli.core.errors import InputError
-from dacli.store.artifact import Artifact, UnreadableArtifact, read_artifact, write_artifact
+from dacli.store import locks
+from dacli.store.artifact import (
+    Artifact,
+    UnreadableArtifact,
+    read_artifact,
+    verify_artifact,
+    write_artifact,
+)
 from dacli.store.files import PARTIAL_FILES
 from dacli.store.index import Index, empty_index
 
 INDEX_FILE = "index.npz"
+SPARE_INDEX = ".dacli.index"
 FOLDERS = ("samples", "labels", "features", "runs")
 _OWN_NAME = re.compile(r"[\w-]*-[0-9a-f]{20}\.npz")
 
@@ -24,7 +32,24 @@ def file_name(folder: str, name: str, digest: str) -> str:
 
 
 def is_work_directory(folder: Path) -> bool:
-    return (folder / INDEX_FILE).is_file() and (folder / "samples").is_dir()
+    # The lock file comes first, so it marks a folder whose first command was killed, too.
+    marks = (INDEX_FILE, locks.LOCK_FILE)
+    has_stages = any((folder / name).is_file() for name in marks) and (folder / "samples").is_dir()
+    return has_stages or _has_grids(folder / "batch")
+
+
+def is_own_file(path: Path) -> bool:
+    """Tell whether some work directory keeps, or could keep, one of its files under this name."""
+    if any(map(_has_grids, path.parents)):
+        return True
+    if path.name in (INDEX_FILE, SPARE_INDEX, locks.LOCK_FILE):
+        return is_work_directory(path.parent)
+    is_artifact = path.parent.name in FOLDERS and _OWN_NAME.fullmatch(path.name) is not None
+    return is_artifact and is_work_directory(path.parent.parent)
+
+
+def _has_grids(folder: Path) -> bool:
+    return folder.name == "batch" and (folder / "grids").is_dir()
 
 
 class Workdir:
@@ -47,8 +72,9 @@ class Workdir:
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         if failure is None and (self._unsaved or self._changes):
-            with self._locked():
-                self._write()
+            self._require_own_folders()
+            with locks.writing(self.path):
+                self._save()
 
     def read(self, file: str, names: Collection[str] | None = None) -> Artifact:
         return self._unsaved.get(file) or read_artifact(self.path / file, names)
@@ -57,7 +83,8 @@ class Workdir:
         """Tell whether these artifacts are there and undamaged."""
         try:
             for file in files:
-                self.read(file)
+                if file not in self._unsaved:
+                    verify_artifact(self.path / file)
         except UnreadableArtifact:
             return False
         return True
@@ -81,39 +108,88 @@ class Workdir:
         """Undo `seen_from_here`, also while the work directory is yet to be made."""
         return Path(os.path.normpath(self.path.resolve() / seen))
 
-    def sweep(self, in_use: Callable[[Index], Collection[str]]) -> dict[Path, int]:
-        """Save, delete every artifact that is not `in_use`, and return their sizes."""
-        with self._locked():
-            self._write()
-            kept = {self.path / file for file in in_use(self.index)}
-            unused = list(self.path.glob(PARTIAL_FILES))
-            for folder in (self.path / name for name in FOLDERS):
-                unused += folder.glob(PARTIAL_FILES)
-                unused += (f for f in folder.glob("*") if _OWN_NAME.fullmatch(f.name))
-            sizes = {file: file.stat().st_size for file in sorted(set(unused) - kept)}
-            for file in sizes:
-                file.unlink()
+    @contextmanager
+    def alone(self, on_wait: Callable[[], None]) -> Iterator[None]:
+        """Wait until no other command uses the directory, and keep new ones waiting."""
+        with locks.alone(self.path, on_wait):
+            self.index = self._stored_index()
+            yield
+
+    def sweep(self, in_use: Collection[str]) -> dict[Path, int]:
+        """While `alone`: save the index, delete every other artifact, and return their sizes."""
+        artifacts = (file for name in FOLDERS for file in self.path.glob(f"{name}/*.npz"))
+        unused = {file for file in artifacts if _OWN_NAME.fullmatch(file.name)}
+        unused -= {self.path / file for file in in_use}
+        unused |= {*self._half_written(), *self.path.glob(PARTIAL_FILES)}
+        sizes = {file: file.stat().st_size for file in sorted(unused)}
+        has_index = (self.path / INDEX_FILE).exists()
+        if self._changes or not has_index:
+            if has_index:
+                # On a full disk this makes the room for the new index, which is no larger.
+                (self.path / SPARE_INDEX).unlink(missing_ok=True)
+            self._write_index(INDEX_FILE, self.index)
+        for file in sizes:
+            file.unlink()
+        self._write_index(SPARE_INDEX, self.index)
+        self._changes = []
         return sizes
 
-    def _write(self) -> None:
+    def _save(self) -> None:
         index = self._stored_index()
         for edit in self._changes:
             edit(index)
-        for file, artifact in self._unsaved.items():
-            (self.path / file).parent.mkdir(exist_ok=True)
-            write_artifact(self.path / file, artifact)
-        meta = {"stage": "index", "settings": {}, "inputs": [], "index": index}
-        write_artifact(self.path / INDEX_FILE, Artifact(meta))
+        # Only the holder of the lock writes here, so these are left from a killed command.
+        for leftover in self._half_written():
+            leftover.unlink()
+        new = [self.path / file for file in self._unsaved if not (self.path / file).exists()]
+        try:
+            for file, artifact in self._unsaved.items():
+                (self.path / file).parent.mkdir(exist_ok=True)
+                write_artifact(self.path / file, artifact)
+            self._write_index(INDEX_FILE, index)
+        except OSError:
+            # The disk may be full, and nothing refers to them.
+            for path in filter(Path.exists, new):
+                path.unlink()
+            raise
+        self._write_index(SPARE_INDEX, index)
         self.index, self._unsaved, self._changes = index, {}, []
 
+    def _write_index(self, name: str, index: Index) -> None:
+        meta = {"stage": "index", "settings": {}, "inputs": [], "index": index}
+        write_artifact(self.path / name, Artifact(meta), durable=name == INDEX_FILE)
+
     def _stored_index(self) -> Index:
-        path = self.path / INDEX_FILE
-        return read_artifact(path).meta["index"] if path.exists() else empty_index()
+        path, spare = self.path / INDEX_FILE, self.path / SPARE_INDEX
+        remedy = "restore it, or use another work directory (-w)"
+        # Without its samples, the spare is only what `rm DIR/*` has overlooked.
+        if spare.exists() and (self.path / "samples").is_dir():
+            if path.exists():
+                remedy = "move it away, and dacli goes on from its spare copy"
+            else:
+                path = spare
+        if not os.path.lexists(path):
+            return empty_index()
+        meta = read_artifact(path, remedy=remedy).meta
+        if meta.get("stage") != "index":
+            raise UnreadableArtifact(f"{path} is not the index of a work directory; {remedy}")
+        return meta["index"]
 
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        from filelock import FileLock
+    def _half_written(self) -> list[Path]:
+        return [file for name in FOLDERS for file in (self.path / name).glob(PARTIAL_FILES)]
 
-        self.path.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.path / ".dacli.lock"):
-            yield
+    def _require_own_folders(self) -> None:
+        """Refuse to put artifacts among the input files, where they would hide or join the data."""
+        dataset = self.index["dataset"]
+        inputs = [self.locate(each["path"]) for each in dataset["inputs"]] if dataset else []
+        for folder in (self.path / name for name in FOLDERS):
+            is_read = any(folder.resolve().is_relative_to(path.resolve()) for path in inputs)
+            if folder.is_file() or (is_read and _holds_only_foreign_files(folder)):
+                raise InputError(
+                    f"{folder} is yours, and a work directory needs that name; name another with -w"
+                )
+
+
+def _holds_only_foreign_files(folder: Path) -> bool:
+    names = [path.name for path in folder.glob("[!.]*")]
+    return bool(names) and not any(map(_OWN_NAME.fullmatch, names))

@@ -1,0 +1,68 @@
+"""Locks between the commands that share a work directory.
+
+They are SQLite's locks on an empty database. Those exist on every system, end with their process
+however it dies, tell readers from writers, and load many times faster than a locking library.
+"""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from pathlib import Path
+
+from dacli.core.errors import DacliError
+
+LOCK_FILE = ".dacli.lock"
+_RETRY_SECONDS = 0.02
+
+
+def using(folder: Path) -> AbstractContextManager[None]:
+    """Keep `clean` from deleting anything. Any number of commands can do so at once."""
+    if not (folder / LOCK_FILE).exists():
+        return nullcontext()
+    return _held(folder, "BEGIN; SELECT * FROM sqlite_master")
+
+
+def writing(folder: Path) -> AbstractContextManager[None]:
+    """Be the only command that writes; others go on reading."""
+    _make(folder)
+    return _held(folder, "BEGIN IMMEDIATE")
+
+
+def alone(folder: Path, on_wait: Callable[[], None]) -> AbstractContextManager[None]:
+    """Be the only command at all; `on_wait` is called once if others have to finish first."""
+    _make(folder)
+    return _held(folder, "BEGIN EXCLUSIVE", on_wait)
+
+
+def _make(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    # Closing a file ends all of this process's locks on it, so one that exists is not opened.
+    if not (folder / LOCK_FILE).exists():
+        (folder / LOCK_FILE).touch()
+
+
+@contextmanager
+def _held(folder: Path, begin: str, on_wait: Callable[[], None] | None = None) -> Iterator[None]:
+    while (connection := _attempt(folder / LOCK_FILE, begin)) is None:
+        if on_wait:
+            on_wait()
+            on_wait = None
+        # SQLite's own waiting would not notice Ctrl-C.
+        time.sleep(_RETRY_SECONDS)
+    with closing(connection):
+        yield
+
+
+def _attempt(path: Path, begin: str) -> sqlite3.Connection | None:
+    connection = None
+    try:
+        connection = sqlite3.connect(path.absolute(), timeout=0, isolation_level=None)
+        connection.executescript(f"PRAGMA journal_mode = OFF; {begin}")
+    except sqlite3.Error as error:
+        if connection:
+            connection.close()
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            return None
+        raise DacliError(f"cannot lock {path} ({error}); delete it, or use another -w") from error
+    return connection
