@@ -5,6 +5,7 @@ import math
 import operator
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any, ClassVar, Self, TypeVar
 
 from dacli.core.errors import InputError, unknown_name
@@ -89,7 +90,8 @@ class Configurable:
             object.__setattr__(self, key, value)
 
     @classmethod
-    def parameters(cls) -> dict[str, Parameter]:
+    @cache
+    def parameters(cls) -> Mapping[str, Parameter]:
         declared = {each.name: each.metadata["declared"] for each in fields(cls)}
         own_first = (name for kind in cls.__mro__ for name in inspect.get_annotations(kind))
         return {name: declared[name] for name in own_first if name in declared}
