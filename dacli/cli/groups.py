@@ -1,9 +1,10 @@
 """Options that belong together, and reach a command as one value."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
 
 from dacli.cli import options as o
 from dacli.core.errors import InputError
@@ -13,6 +14,11 @@ if TYPE_CHECKING:
     from dacli.ingest import ReadOptions
     from dacli.methods import Method
     from dacli.pipeline.lbp import PatternChoice
+
+Exclude = Annotated[
+    str | None, Option(metavar="FILE", help="Leave out the samples whose ids this file lists.")
+]
+Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook to read.")]
 
 
 @dataclass(frozen=True)
@@ -36,19 +42,18 @@ def read_options(
     domain: o.DomainColumn = None,
     id_column: o.IdColumn = None,
     relabel: o.Relabel = None,
+    exclude: Exclude = None,
     skip_unreadable: o.SkipUnreadable = False,
+    sheet: Sheet = None,
     decimal: o.Decimal = None,
     encoding: o.Encoding = None,
     categorical: o.Categorical = None,
     samples_in: o.SamplesIn = None,
 ) -> "ReadOptions":
-    from dacli.ingest import ReadOptions
+    from dacli.ingest.options import ReadOptions, parse_size
 
-    sides = re.fullmatch(r"\s*(\d{1,6})\s*[xX\u00d7]\s*(\d{1,6})\s*", size)
-    if sides is None:
-        raise InputError(f"--size {size}: write it as WIDTHxHEIGHT, such as {o.DEFAULT_SIZE}")
     return ReadOptions(
-        size=(int(sides[1]), int(sides[2])),
+        size=parse_size(size),
         label=label,
         domain=domain,
         id=id_column,
@@ -58,6 +63,8 @@ def read_options(
         encoding=encoding,
         categorical=tuple(categorical or ()),
         samples_in=samples_in,
+        sheet=sheet,
+        exclude=exclude,
     )
 
 

@@ -46,6 +46,9 @@ def read_dataset(survey: Survey) -> Dataset:
         for folder, domain in zip(folders, read_folders(folders, survey), strict=True):
             found[folder] = [domain]
     domains = [domain for part in survey.parts for domain in found[part]]
+    if survey.exclusion:
+        domains, unmatched = survey.exclusion.of_rows(domains)
+        notes += unmatched
     if has_pictures:
         notes += shared_picture_notes(domains)
     declared = description or Description(Path(), (), None, ())

@@ -1,18 +1,21 @@
-"""List what a folder holds, leaving out what systems and tools put there."""
+"""List what a folder or an archive holds, leaving out what systems and tools put there."""
 
-import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from dacli.core.errors import listing
+from dacli.ingest.archives import Parts
 from dacli.ingest.description import DESCRIPTION_NAMES
+from dacli.ingest.files import has_archive_name, is_folder, names_in
 from dacli.ingest.formats import is_picture, reading
 from dacli.store.workdir import FOLDERS, INDEX_FILE, is_work_directory
 
 _JUNK = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "@eadir", "icon\r"}
+_PROSE = ("readme", "license", "licence", "notes", "citation", "changelog", "requirements")
 
-Parts = tuple[str, ...]
-"""A path inside a folder, one name per level."""
+WRAPPER = "images"
+"""Office-31 has this level between a domain and its labels."""
 
 
 @dataclass(frozen=True)
@@ -35,26 +38,58 @@ class Contents:
 def list_folder(folder: Path) -> Contents:
     contents = Contents(folder, [], [])
     real = folder.resolve()
-    for parts in _walk(folder, (), {real, *real.parents}):
-        kind = contents.pictures if is_picture(folder.joinpath(*parts)) else contents.others
-        kind.append(parts)
+    for parts, path in _walk(folder, (), {real, *real.parents}):
+        (contents.pictures if is_picture(path) else contents.others).append(parts)
     return contents
 
 
-def _walk(folder: Path, parts: Parts, ancestors: set[Path]) -> Iterator[Parts]:
+def visible_paths(folder: Path) -> list[Path]:
     with reading(folder):
-        names = sorted(name for name in os.listdir(folder) if not _is_junk(name))  # noqa: PTH208
+        return [folder / name for name in names_in(folder) if not _is_junk(name)]
+
+
+def is_subfolder(path: Path) -> bool:
+    """An archive that happens to lie in a folder is not entered."""
+    return not has_archive_name(path) and is_folder(path)
+
+
+def is_prose(path: Path) -> bool:
+    return path.name.lower().startswith(_PROSE)
+
+
+def unwrapped(archive: Path) -> Path:
+    """Return the folder that was packed, which most tools put at the top of the archive."""
+    folder = archive
+    while (inner := _only_subfolder(folder)) and inner.name.lower() != WRAPPER:
+        # In sketch.zip/sketch/donut/1.jpg the last folder is a label.
+        if folder != archive and not any(map(is_subfolder, visible_paths(inner))):
+            break
+        folder = inner
+    return folder
+
+
+def passed_over(paths: Iterable[Parts], why: str) -> tuple[str, ...]:
+    names = ["/".join(parts) for parts in paths]
+    return (f"Passed over {why}: {listing(names, 5)}.",) if names else ()
+
+
+def _only_subfolder(folder: Path) -> Path | None:
+    paths = [path for path in visible_paths(folder) if is_subfolder(path) or not is_prose(path)]
+    return paths[0] if len(paths) == 1 and is_subfolder(paths[0]) else None
+
+
+def _walk(folder: Path, parts: Parts, ancestors: set[Path]) -> Iterator[tuple[Parts, Path]]:
+    paths = visible_paths(folder)
     if not parts and _is_work_directory(folder):
-        names = [name for name in names if name not in (INDEX_FILE, *FOLDERS)]
-    if parts and not names:
-        yield parts
-    for name in names:
-        path = folder / name
-        if not path.is_dir() or (real := path.resolve()) in ancestors:
-            if parts or name not in DESCRIPTION_NAMES:
-                yield (*parts, name)
+        paths = [path for path in paths if path.name not in (INDEX_FILE, *FOLDERS)]
+    if parts and not paths:
+        yield parts, folder
+    for path in paths:
+        if not is_subfolder(path) or (real := path.resolve()) in ancestors:
+            if parts or path.name not in DESCRIPTION_NAMES:
+                yield (*parts, path.name), path
         elif not _is_work_directory(path):
-            yield from _walk(path, (*parts, name), ancestors | {real})
+            yield from _walk(path, (*parts, path.name), ancestors | {real})
 
 
 def _is_junk(name: str) -> bool:

@@ -23,7 +23,7 @@ _NOT_READ = {
     for suffixes, advice in {
         ".xlsx .xlsm .xls .ods": "spreadsheets are not read; save the sheet as CSV",
         ".parquet .pq .feather": "Parquet and Feather are not read; save the table as CSV",
-        ".zip .tar .tgz .7z .rar .bz2 .xz": "archives are not read; unpack it first",
+        ".zip .tar .tgz .7z .rar .bz2 .xz": "this archive is not read; unpack it first",
         ".h5 .hdf5": "HDF5 is not read; save X and y with numpy.savez",
         ".pkl .pickle .joblib .pt .pth": "pickles can run code; save X and y with numpy.savez",
         ".json .jsonl .arff": "this format is not read; save the table as CSV",

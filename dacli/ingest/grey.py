@@ -7,6 +7,7 @@ from PIL import Image
 
 from dacli.core.arrays import Array
 from dacli.ingest.decoding import UnreadableError, decode
+from dacli.ingest.files import is_file, open_file
 
 _LUMA = np.array([0.299, 0.587, 0.114], dtype=np.float32)
 
@@ -14,9 +15,11 @@ _LUMA = np.array([0.299, 0.587, 0.114], dtype=np.float32)
 def read_grey(path: Path, size: tuple[int, int]) -> Array:
     """Return the first frame, (height, width): uint8, or float32 if it has more than 8 bits."""
     try:
-        if not path.is_file() or path.stat().st_size == 0:
-            raise UnreadableError("empty" if path.is_file() else "a broken link or no file")
-        with path.open("rb") as file:
+        if not is_file(path):
+            raise UnreadableError("missing, or a broken link")
+        with open_file(path) as file:
+            if not file.peek(1):
+                raise UnreadableError("empty")
             return _resized(decode(file, path, "L"), size)
     except OSError as error:
         raise UnreadableError(error.strerror) from error

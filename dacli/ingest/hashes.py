@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dacli.core.arrays import Array
 from dacli.core.domain import Domain
+from dacli.ingest.files import is_file, open_file
 from dacli.store.artifact import digest
 
 
@@ -23,9 +24,9 @@ def stream_hash(file: BufferedIOBase) -> str:
 def file_hash(path: Path) -> str | None:
     """Return None for a file that cannot be opened, which its reader will report."""
     try:
-        if not path.is_file():
+        if not is_file(path):
             return None
-        with path.open("rb") as file:
+        with open_file(path) as file:
             return stream_hash(file)
     except OSError:
         return None

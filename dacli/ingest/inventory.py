@@ -10,10 +10,13 @@ from pathlib import Path
 from dacli.core.errors import InputError
 from dacli.core.parallel import spans, thread_map
 from dacli.ingest.description import Description
+from dacli.ingest.discovery import find_layouts
+from dacli.ingest.exclusion import Exclusion
 from dacli.ingest.formats import suffix_of
 from dacli.ingest.hashes import file_hash
-from dacli.ingest.layout import DataFile, Layout, PictureFolder, find_layouts
+from dacli.ingest.layout import Layout, Part, PictureFolder
 from dacli.ingest.options import Input, ReadOptions
+from dacli.ingest.overlay import with_table_labels
 
 _FILES_PER_TASK = 64
 
@@ -21,32 +24,52 @@ _FILES_PER_TASK = 64
 @dataclass(frozen=True)
 class Survey:
     options: ReadOptions
-    parts: tuple[PictureFolder | DataFile, ...]
+    parts: tuple[Part, ...]
     description: Description | None
     notes: tuple[str, ...]
     file_hashes: Mapping[Path, str | None]
     digest: str
     """Changes with the options, names, layout and bytes, never with times or the location."""
+    exclusion: Exclusion | None = None
+    """What `--exclude` names besides the pictures that `parts` already lack."""
 
 
 def survey(inputs: Sequence[Input], options: ReadOptions) -> Survey:
     """Return what `read_dataset` will read."""
     if not inputs:
         raise InputError("nothing to read; give a folder of pictures, or one table per domain")
-    layouts = find_layouts(inputs, options.relabel)
-    parts = tuple(part for layout in layouts for part in layout.parts)
+    layouts = find_layouts(inputs, options)
+    found = [part for layout in layouts for part in layout.parts]
+    parts, table_notes = with_table_labels(found, options.encoding)
+    exclusion = None
+    if options.exclude is not None:
+        parts, exclusion = Exclusion.read(Path(options.exclude), options.encoding).of_pictures(
+            parts
+        )
     description = _shared_description(layouts)
     files = [path for part in parts for path in _files(part)]
     hashes = _hashes(files)
-    record = [asdict(options), _settings(description), list(map(_outline, parts)), hashes]
+    record = [_chosen(options), _settings(description), list(map(_outline, parts)), hashes]
+    if exclusion:
+        record.append(exclusion.names)
     return Survey(
         options,
-        parts,
+        tuple(parts),
         description,
-        notes=tuple(note for layout in layouts for note in layout.notes),
+        notes=(*(note for layout in layouts for note in layout.notes), *table_notes),
         file_hashes=dict(zip(files, hashes, strict=True)),
         digest=hashlib.sha256(json.dumps(record).encode()).hexdigest(),
+        exclusion=exclusion,
     )
+
+
+def _chosen(options: ReadOptions) -> dict[str, object]:
+    """Keep stored digests true: they know of no sheet, and a file counts by its content."""
+    chosen = asdict(options)
+    del chosen["exclude"]
+    if options.sheet is None:
+        del chosen["sheet"]
+    return chosen
 
 
 def _shared_description(layouts: list[Layout]) -> Description | None:
@@ -61,11 +84,11 @@ def _settings(description: Description | None) -> object:
     return description and (description.sources, description.target, description.labels)
 
 
-def _files(part: PictureFolder | DataFile) -> list[Path]:
-    return [part.path / id_ for id_ in part.ids] if isinstance(part, PictureFolder) else [part.path]
+def _files(part: Part) -> Sequence[Path]:
+    return part.files if isinstance(part, PictureFolder) else [part.path]
 
 
-def _outline(part: PictureFolder | DataFile) -> list[object]:
+def _outline(part: Part) -> list[object]:
     if isinstance(part, PictureFolder):
         return [part.name, part.ids, part.labels]
     return [part.name, suffix_of(part.path), part.one_domain]

@@ -48,9 +48,9 @@ def read_new(path: Path, recipe: Recipe) -> NewData:
 
 
 def _one_picture(path: Path, options: ReadOptions) -> Survey:
-    folder = PictureFolder(path.stem, path.parent, (path.name,), (UNLABELLED,), ())
+    folder = PictureFolder(path.stem, path.parent, (path.name,), (path,), (UNLABELLED,), (), ())
     hashed = file_hash(path)
-    return Survey(options, (folder,), None, (), {path.parent / path.name: hashed}, hashed or "")
+    return Survey(options, (folder,), None, (), {path: hashed}, hashed or "")
 
 
 def _read_file(file: DataFile, recipe: Recipe, options: ReadOptions) -> Domain:

@@ -1,6 +1,7 @@
 """What the user asks to have read, and how."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,6 +30,10 @@ class ReadOptions:
     """`rows` or `columns`, for matrices whose shape does not show where the samples lie."""
     continuous_label: bool = False
     """A table's label is a quantity, to be read as its columns of numbers are."""
+    sheet: str | None = None
+    """The sheet of a workbook to read."""
+    exclude: str | None = None
+    """The path of a file that names samples to leave out."""
 
     def __post_init__(self) -> None:
         if min(self.size) < 3:
@@ -52,6 +57,13 @@ class Input:
     @property
     def is_one_domain(self) -> bool:
         return self.one_domain or self.name is not None
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    sides = re.fullmatch(r"\s*(\d{1,6})\s*[xX\u00d7]\s*(\d{1,6})\s*", text)
+    if sides is None:
+        raise InputError(f"--size {text}: write it as WIDTHxHEIGHT, such as 128x84")
+    return int(sides[1]), int(sides[2])
 
 
 def parse_input(text: str) -> Input:

@@ -10,6 +10,7 @@ from PIL import Image
 from dacli.core.errors import InputError
 from dacli.ingest.colour import array_colour, read_colour
 from dacli.ingest.decoding import UnreadableError
+from dacli.ingest.files import open_file
 from dacli.ingest.formats import reading
 from dacli.ingest.hashes import array_hash, stream_hash
 from dacli.ingest.inventory import Survey
@@ -35,8 +36,8 @@ class Originals:
 
 def _read_unchanged(path: Path, hashed: str) -> Image.Image:
     # Embedding can take hours, so the very bytes that are decoded are checked.
-    with reading(path):
-        content = io.BytesIO(path.read_bytes())
+    with reading(path), open_file(path) as file:
+        content = io.BytesIO(file.read())
     if stream_hash(content) != hashed:
         raise InputError(f"{path} has changed since it was read; run `dacli preprocess` again")
     try:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from itertools import chain, combinations
+from pathlib import Path
 
 import numpy as np
 
@@ -24,11 +25,7 @@ def read_folders(folders: Sequence[PictureFolder], survey: Survey) -> list[Domai
     """Return one domain per folder; unreadable pictures of all of them make one error."""
     with quiet_decoding():
         results = [_read_folder(folder, survey) for folder in folders]
-    unreadable = [
-        f"{folder.path / failure}"
-        for folder, (_, failures) in zip(folders, results, strict=True)
-        for failure in failures
-    ]
+    unreadable = [failure for _, failures in results for failure in failures]
     if unreadable and not survey.options.skip_unreadable:
         raise InputError(
             f"unreadable pictures ({len(unreadable)}): {', '.join(unreadable)}; "
@@ -46,16 +43,16 @@ def read_folders(folders: Sequence[PictureFolder], survey: Survey) -> list[Domai
 def _read_folder(folder: PictureFolder, survey: Survey) -> tuple[Domain, list[str]]:
     size = survey.options.size
 
-    def attempt(id_: str) -> Array | str:
+    def attempt(file: Path) -> Array | str:
         try:
-            return read_grey(folder.path / id_, size)
+            return read_grey(file, size)
         except UnreadableError as error:
-            return f"{id_} ({error})"
+            return f"{file} ({error})"
 
     count = len(folder.ids)
     samples = _allocate(folder.name, count, size, np.uint8)
     batches = thread_stream(
-        lambda span: [attempt(id_) for id_ in folder.ids[span]],
+        lambda span: list(map(attempt, folder.files[span])),
         spans(count, _PICTURES_PER_TASK),
         f"Reading {folder.name}",
     )
@@ -72,7 +69,7 @@ def _read_folder(folder: PictureFolder, survey: Survey) -> tuple[Domain, list[st
         kept.append(index)
     skipped = (f"Skipped as unreadable: {', '.join(failures)}.",) if failures else ()
     ids, labels = np.array(folder.ids)[kept], np.array(folder.labels)[kept]
-    originals = np.array([survey.file_hashes[folder.path / id_] for id_ in ids.tolist()])
+    originals = np.array([survey.file_hashes[folder.files[index]] for index in kept])
     domain = PictureDomain(
         folder.name, samples[: len(kept)], ids, labels, folder.notes + skipped, originals=originals
     )

@@ -130,6 +130,6 @@ def _refuse_other_content(text: Text, delimiter: str, rows: list[Row]) -> None:
         delimiter == " " or usual_width(rows) == 2
     ):
         raise InputError(
-            f"{text.place}: lists of picture files are not read; sort the pictures into "
-            "DOMAIN/LABEL/ folders and give those"
+            f"{text.place}: names pictures; save it as labels.csv in their folder and give that, "
+            "or as a .txt list with lines like 'sketch/donut/1.jpg 93'"
         )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from dacli.core.errors import InputError, unknown_name
 from dacli.core.labels import label_key
+from dacli.ingest.files import file_size
 from dacli.ingest.formats import reading
 from dacli.ingest.text import read_text
 
@@ -37,11 +38,13 @@ class YamlTree:
         """Parse the file; `expected` tells in messages what it should hold."""
         import yaml
 
+        from dacli.ingest.yaml_loader import Loader
+
         with reading(path):
-            if path.stat().st_size > _LIMIT:
+            if file_size(path) > _LIMIT:
                 raise InputError(f"{path}: larger than 1 MB; it needs only {expected}")
         try:
-            root: Node | None = yaml.compose(read_text(path).lines(), yaml.BaseLoader)
+            root = Loader(read_text(path).lines()).get_single_node()
         except yaml.MarkedYAMLError as error:
             line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
             raise InputError(

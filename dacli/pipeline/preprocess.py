@@ -12,8 +12,9 @@ from dacli.core.labels import label_counts, label_key
 from dacli.core.recipe import Recipe
 from dacli.core.version import __version__
 from dacli.ingest import Input, ReadOptions, Survey, parse_input, read_dataset, survey
+from dacli.ingest.discovery import find_layouts
 from dacli.ingest.hashes import PictureDomain
-from dacli.ingest.layout import find_layouts
+from dacli.pipeline.inputs import record_inputs
 from dacli.pipeline.roles import Roles, RolesUnsettled, current_roles, take_flags
 from dacli.store.artifact import Artifact, digest
 from dacli.store.index import DatasetEntry, DomainEntry, RoleFlags
@@ -50,9 +51,7 @@ def preprocess(
     )
     dataset = earlier.copy() if earlier and unchanged else _store(workdir, found)
     # The same files may lie elsewhere now, and `status` should look for them there.
-    dataset["inputs"] = [
-        asdict(each) | {"path": workdir.seen_from_here(each.path)} for each in inputs
-    ]
+    record_inputs(workdir, dataset, inputs, options)
     workdir.change(lambda index: index.update({"dataset": dataset}))
     take_flags(workdir, flags)
 
@@ -97,7 +96,7 @@ def _inputs_and_names(
         if wanted.path.resolve() in known and wanted.name is None:
             return known[wanted.path.resolve()]
         inputs.append(wanted)
-        return _domain_names([wanted], options)[wanted.path.resolve()]
+        return next(iter(_domain_names([wanted], options).values()))
 
     sources = list(map(name_of, flags["sources"]))
     target = None if flags["target"] is None else name_of(flags["target"])
@@ -105,7 +104,7 @@ def _inputs_and_names(
 
 
 def _domain_names(inputs: Sequence[Input], options: ReadOptions) -> dict[Path, str]:
-    layouts = find_layouts(inputs, options.relabel)
+    layouts = find_layouts(inputs, options)
     return {part.path.resolve(): part.name for layout in layouts for part in layout.parts}
 
 

@@ -12,6 +12,10 @@ def test_labels_stay_text_and_formula_guards_are_undone(write):
     assert read_label_table(path) == {"007": "-1", "=a.jpg": "NA", "3": "", "4": "'tis"}
 
 
+def test_a_row_that_ends_early_has_no_label(write):
+    assert read_label_table(Path(write("l.csv", "id,label\n1,a\n2\n"))) == {"1": "a", "2": ""}
+
+
 def test_repeats_that_agree_are_one(write):
     path = Path(write("l.csv", "file,label\na,1\na,1.0\na,\n"))
     assert read_label_table(path) == {"a": "1"}

@@ -4,13 +4,7 @@ import pytest
 
 from dacli.core.errors import InputError
 from dacli.ingest import Input, ReadOptions, parse_input
-
-
-def labels_by_id(dataset):
-    return {
-        domain.name: dict(zip(domain.ids.tolist(), domain.labels.tolist(), strict=True))
-        for domain in dataset.domains
-    }
+from tests.ingest.summaries import labels_by_id
 
 
 def test_root_mixes_labelled_unlabelled_and_partly_labelled_domains(draw, read):
@@ -103,12 +97,12 @@ def test_a_folder_of_tables_gives_one_domain_per_file(draw, write, read):
     [
         ("a.xlsx", b"PK", "save the sheet as CSV"),
         ("a.parquet", b"PAR1", "save the table as CSV"),
-        ("a.zip", b"PK", "unpack"),
+        ("a.zip", b"PK", "not a whole zip"),
         ("a.npy.gz", b"", "unpack"),
         ("a.tar.gz", b"", "unpack"),
         ("a.mat", b"MATLAB 7.3 MAT-file", "-v7"),
-        ("a.txt", b"s/donut/my 1.jpg 93\ns/donut/my 2.jpg 93\n", "DOMAIN/LABEL"),
-        ("a.csv", b"file,label\n1.jpg,top\n2.jpg,side\n", "DOMAIN/LABEL"),
+        ("a.txt", b"s/donut/my 1.jpg 93\ns/donut/my 2.jpg 93\n", "where its paths start"),
+        ("a.csv", b"file,label\n1.jpg,top\n2.jpg,side\n", "where its paths start"),
         ("a.png", b"", "give the folder"),
     ],
 )
@@ -121,8 +115,6 @@ def test_forms_that_are_not_read_say_what_to_do(write, refusal, name, content, a
 def test_forms_that_are_not_read_are_refused_inside_folders_too(draw, write, refusal):
     write("tables/a.csv", "x,label\n1,a\n")
     assert write("tables/b.xlsx", "PK") in refusal("tables")
-    draw("r/a/top/1.png", "r/b/1.png")
-    assert write("r/b/labels.csv", "file,label\n1.png,top\n") in refusal("r")
 
 
 def test_domains_that_do_not_fit_together(draw, write, refusal):
