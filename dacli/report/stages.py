@@ -1,21 +1,23 @@
 """What `preprocess`, `lbp`, `embed`, `fit` and `adapt` report."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dacli.core.errors import listing
 from dacli.evaluation.scores import shown_order
-from dacli.pipeline.adapt import StoredRun
-from dacli.pipeline.embed import Embedded
 from dacli.pipeline.features import describe_features
-from dacli.pipeline.lbp import Patterned
-from dacli.pipeline.preprocess import Preprocessed
 from dacli.pipeline.roles import Roles
 from dacli.report.result import Block, Result, plain, records_table
 from dacli.report.tables import Table
 
+if TYPE_CHECKING:
+    from dacli.pipeline.adapt import StoredRun
+    from dacli.pipeline.embed import Embedded
+    from dacli.pipeline.lbp import Patterned
+    from dacli.pipeline.preprocess import Preprocessed
 
-def preprocess_result(done: Preprocessed) -> Result:
+
+def preprocess_result(done: "Preprocessed") -> Result:
     shape = done.dataset["shape"]
     domains: list[dict[str, Any]] = [
         {
@@ -64,7 +66,7 @@ def preprocess_result(done: Preprocessed) -> Result:
     return Result(record, [[table, form]], flat)
 
 
-def lbp_result(done: Patterned) -> Result:
+def lbp_result(done: "Patterned") -> Result:
     variant = done.patterns.variant
     threshold = done.patterns.threshold if variant == "binary" else None
     record = {
@@ -93,7 +95,7 @@ def lbp_result(done: Patterned) -> Result:
     return Result(record, sections, records_table(("variant", "threshold", "pictures"), [record]))
 
 
-def embed_result(done: Embedded) -> Result:
+def embed_result(done: "Embedded") -> Result:
     record = {
         "model": describe_features(done.settings),
         "pictures": done.pictures,
@@ -119,7 +121,7 @@ def run_identity(entry: Mapping[str, Any], meta: Mapping[str, Any]) -> dict[str,
     }
 
 
-def run_result(run: StoredRun) -> Result:
+def run_result(run: "StoredRun") -> Result:
     record: dict[str, Any] = run_identity(run.entry, run.meta) | {"unchanged": run.unchanged}
     facts = {
         "Run": record["name"],
@@ -150,7 +152,7 @@ def _share_sections(record: Mapping[str, Any]) -> list[list[Block]]:
     return [[Table(("Label", "Source share (%)", f"{origin} target share (%)"), rows, "lrr")]]
 
 
-def unscored_result(runs: list[StoredRun]) -> Result:
+def unscored_result(runs: list["StoredRun"]) -> Result:
     """Return what can be said of runs whose target has no labels."""
     results = list(map(run_result, runs))
     records = [result.record for result in results]

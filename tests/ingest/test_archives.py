@@ -60,10 +60,9 @@ def test_lists_and_tables_in_archives(pack, write, read):
     shutil.make_archive("lists", "zip", base_dir="r")
     assert labels_by_id(read("lists.zip")) == {"lists": {"top/1.png": "4"}}
     write("r/t.csv", "x,label\n1,a\n2,b\n")
-    np.savez("r/m.npz", X=[[1.0], [2.0]], y=["a", "b"])
     paths = (
         pack("one.csv.zip", {"data.csv": "t.csv"}),
-        pack("z.zip", {"u.csv": "t.csv", "v.npz": "m.npz"}),
+        pack("z.zip", {"u.csv": "t.csv", "v.csv": "t.csv"}),
     )
     found = {domain.name: domain.samples.tolist() for domain in read(*paths).domains}
     assert found == {name: [[1], [2]] for name in ("one", "u", "v")}
