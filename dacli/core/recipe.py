@@ -28,7 +28,6 @@ class Recipe(TypedDict):
     """Of one sample: [features] or [height, width]."""
     table: NotRequired[TableRecipe]
     encoding: NotRequired[str | None]
-    sheet: NotRequired[str | None]
     samples_in: NotRequired[str | None]
     first_index: NotRequired[int]
     """What svmlight files call their first feature."""

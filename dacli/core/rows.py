@@ -34,7 +34,9 @@ class Rows:
         """Wrap a floating-point array whose first axis counts the samples."""
         flat = matrix.reshape(len(matrix), -1)
         rows = Rows(flat.__getitem__, len(flat), matrix.shape[1:], flat.dtype)
-        rows._keep(flat.view())
+        # Sparse samples stay as they are until their rows are asked for.
+        if isinstance(flat, np.ndarray):
+            rows._keep(flat.view())
         return rows
 
     @staticmethod

@@ -1,73 +1,92 @@
-"""The named arrays of `.npy`, `.npz` and classic `.mat` files. No pickle is ever loaded."""
+"""The named arrays of `.npy`, `.npz` and `.mat` files. No pickle is ever loaded."""
 
+import math
 import warnings
 import zipfile
+from dataclasses import dataclass
 from pathlib import Path
+from typing import IO, Any
 
 import numpy as np
 
-from dacli.core.arrays import Array
 from dacli.core.errors import InputError
 from dacli.core.memory import require_memory
-from dacli.ingest.formats import reading, suffix_of
+from dacli.ingest.files import open_file
+from dacli.ingest.formats import decoding, reading, suffix_of
+from dacli.ingest.matlab_hdf5 import load_variables
 
-_REMEDY = "save fewer samples or features"
+
+@dataclass
+class _Budget:
+    """The memory that a file's arrays will take, added up before they are read."""
+
+    path: Path
+    total: int = 0
+
+    def reserve(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
+        # A matrix may be copied, to turn it or to make it floating-point.
+        copy = (dtype.itemsize if dtype.kind == "f" else 8) if len(shape) == 2 else 0
+        self.total += math.prod(map(int, shape)) * (dtype.itemsize + copy)
+        require_memory(self.total, str(self.path), "save fewer samples or features")
 
 
-def load_arrays(path: Path) -> dict[str, Array]:
-    with reading(path), path.open("rb") as file:
-        start = file.read(16)
-    if start.startswith((b"MATLAB 7.3", b"\x89HDF")):
-        raise InputError(f"{path}: MATLAB v7.3 (HDF5) is not read; save it with save(..., '-v7')")
-    try:
+def load_arrays(path: Path) -> dict[str, Any]:
+    """Return NumPy arrays and SciPy's sparse ones."""
+    with reading(path):
+        file = open_file(path)
+    budget = _Budget(path)
+    with file, decoding(path, "copy or save it again"):
+        start = file.peek(16)
         if start.startswith(b"\x93NUMPY"):
-            return {"X": _load_npy(path)}
-        return _load_mat(path) if suffix_of(path) == ".mat" else _load_npz(path)
-    except InputError:
-        raise
-    except Exception as error:
-        # The loaders raise errors of many types on damaged files.
-        if "object" in str(error).lower():
-            raise InputError(
-                f"{path}: holds Python objects, which only pickle could load; save plain "
-                "arrays, with labels as numbers or as y.astype(str)"
-            ) from error
+            _reserve_npy(file, budget)
+            file.seek(0)
+            return {"X": np.load(file, allow_pickle=False)}
+        if start.startswith((b"MATLAB 7.3", b"\x89HDF")):
+            arrays = load_variables(file, budget.reserve)
+        else:
+            arrays = (_load_mat if suffix_of(path) == ".mat" else _load_npz)(file, budget)
+        for array in arrays.values():
+            # An index out of range would otherwise be followed in compiled code.
+            if hasattr(array, "check_format"):
+                array.check_format()
+        return arrays
+
+
+def _reserve_npy(stream: IO[bytes], budget: _Budget) -> None:
+    is_first = np.lib.format.read_magic(stream) == (1, 0)
+    read = np.lib.format.read_array_header_1_0 if is_first else np.lib.format.read_array_header_2_0
+    shape, _, dtype = read(stream)
+    if dtype.hasobject:
         raise InputError(
-            f"{path}: damaged, or not a {path.suffix} file; copy or save it again"
-        ) from error
+            f"{budget.path}: holds Python objects, which only pickle could load; save plain "
+            "arrays, with labels as numbers or as y.astype(str)"
+        )
+    budget.reserve(shape, dtype)
 
 
-def _load_npy(path: Path) -> Array:
-    mapped = np.load(path, mmap_mode="r", allow_pickle=False)
-    require_memory(mapped.nbytes, str(path), _REMEDY)
-    return np.array(mapped)
+def _load_npz(file: IO[bytes], budget: _Budget) -> dict[str, Any]:
+    with zipfile.ZipFile(file) as archive:
+        for member in archive.infolist():
+            with archive.open(member) as stream:
+                _reserve_npy(stream, budget)
+    with np.lib.npyio.NpzFile(file, allow_pickle=False) as stored:
+        if not {"format", "shape", "data"} <= set(stored):
+            return dict(stored)
+    from scipy.sparse import load_npz
+
+    file.seek(0)
+    return {"X": load_npz(file)}
 
 
-def _load_npz(path: Path) -> dict[str, Array]:
-    with zipfile.ZipFile(path) as archive:
-        require_memory(sum(member.file_size for member in archive.infolist()), str(path), _REMEDY)
-    with np.load(path, allow_pickle=False) as stored:
-        if {"indptr", "indices", "format"} <= set(stored) or {"row", "col"} <= set(stored):
-            from scipy.sparse import load_npz
-
-            return {"X": _dense(path, load_npz(path))}
-        return {name: np.asarray(stored[name]) for name in stored}
-
-
-def _load_mat(path: Path) -> dict[str, Array]:
+def _load_mat(file: IO[bytes], budget: _Budget) -> dict[str, Any]:
     from scipy.io import loadmat, whosmat
 
-    shapes = [shape for _, shape, kind in whosmat(path) if kind != "sparse"]
-    require_memory(sum(8 * np.prod(shape, dtype=float) for shape in shapes), str(path), _REMEDY)
+    for _, shape, kind in whosmat(file):
+        if kind != "sparse":
+            is_number = kind in ("single", "logical") or "int" in kind
+            budget.reserve(shape, np.dtype(kind.replace("logical", "bool") if is_number else float))
     with warnings.catch_warnings():
         # SciPy announces a change of the sparse type, and either type will do here.
         warnings.simplefilter("ignore", DeprecationWarning)
-        variables = loadmat(path)
-    return {name: _dense(path, value) for name, value in variables.items() if name[:2] != "__"}
-
-
-def _dense(path: Path, value: Array) -> Array:
-    if not hasattr(value, "toarray"):
-        return value
-    require_memory(8 * np.prod(value.shape, dtype=float), f"{path} as a dense matrix", _REMEDY)
-    return value.toarray()
+        variables = loadmat(file)
+    return {name: value for name, value in variables.items() if name[:2] != "__"}

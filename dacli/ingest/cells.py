@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import timedelta
 from decimal import Decimal
 
 import numpy as np
@@ -18,6 +19,7 @@ _NUMBER = {
 }
 _GROUP_MARKS = re.compile(r"[.,'\u2019\s]")
 _DRESSED_NUMBER = re.compile(r"[-+(<>~$€£¥'\s]*[0-9][0-9.,'\s]*[-%)$€£¥\s]*(\s[^\W\d]{1,3})?")
+_ERROR = re.compile(r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!)")
 _DATE = re.compile(
     r"([0-9]{1,4}([-/.])[0-9]{1,2}\2[0-9]{1,4}|[0-9]{1,2}[- ][^\W\d]{3,9}[- ][0-9]{2,4}"
     r"|[^\W\d]{3,9} [0-9]{1,2}, [0-9]{4})([T ][0-9]{1,2}:.*)?"
@@ -26,6 +28,8 @@ _DATE = re.compile(
 
 def cell_text(value: object, decimal: str = ".") -> str:
     """Return a typed value as it would stand in a text file: 1.0 as `1`, NaN as nothing."""
+    if isinstance(value, timedelta):
+        value = value.total_seconds()
     if isinstance(value, float | np.floating):
         text = "" if np.isnan(value) else str(value).removesuffix(".0")
         return text.replace(".", decimal)
@@ -36,6 +40,11 @@ def cell_text(value: object, decimal: str = ".") -> str:
 
 def is_date(cell: str) -> bool:
     return _DATE.fullmatch(cell) is not None
+
+
+def is_error(cell: str) -> bool:
+    """Tell whether a spreadsheet wrote this for a formula that failed."""
+    return _ERROR.fullmatch(cell) is not None
 
 
 def is_missing(cell: str) -> bool:
@@ -56,6 +65,7 @@ def looks_numeric(cell: str) -> bool:
         (_DRESSED_NUMBER.fullmatch(cell) is not None and not is_date(cell))
         or number(cell, ".") is not None
         or number(cell, ",") is not None
+        or is_error(cell)
     )
 
 

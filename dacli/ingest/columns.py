@@ -17,6 +17,7 @@ _ID_NAME = re.compile(
     r"(?i:(.*[\s_.-])?(id|uuid)|id[\s_.-].*|index|idx|row|row[\s_.]?(names?|number|no)|#"
     r"|unnamed: 0(\.\d+)?|file(name)?|path)|.*[a-z](Id|ID)"
 )
+_UNNAMED = re.compile(r"Unnamed: [0-9]+")
 # With fewer rows than this, a column can count up or never repeat by chance.
 _ID_EVIDENCE = 20
 
@@ -81,6 +82,8 @@ def _reason_to_leave_out(
         return "as ids or row numbers" if is_id else None
     if 2 * sum(cells.where(is_date).sum() for cells in column) > filled:
         return "as dates"
+    if _UNNAMED.fullmatch(name) and 2 * filled < sum(len(cells.values) for cells in column):
+        return "as remarks"
     seldom_repeats = len(levels) >= _ID_EVIDENCE and 2 * len(levels) > filled
     if has_id_name(name) or seldom_repeats or all(map(_never_repeats, column)):
         return "as ids or free text"

@@ -1,21 +1,24 @@
 """Read the files of a survey, and check that their domains fit together."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from dacli.core.domain import Dataset, Domain
 from dacli.core.errors import InputError, unknown_name
 from dacli.core.recipe import Recipe
 from dacli.ingest.description import Description
-from dacli.ingest.formats import ARRAY_SUFFIXES, suffix_of
+from dacli.ingest.formats import ARRAY_SUFFIXES, WORKBOOK_SUFFIXES, suffix_of
+from dacli.ingest.grid import Grid
 from dacli.ingest.inventory import Survey
 from dacli.ingest.layout import DataFile, PictureFolder
 from dacli.ingest.matrices import read_matrices
 from dacli.ingest.options import ReadOptions
 from dacli.ingest.relabel import relabel, spelling_notes
-from dacli.ingest.sheet import open_sheets
+from dacli.ingest.sheet import open_grids
+from dacli.ingest.sources import open_sources
 from dacli.ingest.svmlight import is_svmlight, read_svmlight
 from dacli.ingest.tables import read_tables
-from dacli.ingest.text import read_text
+from dacli.ingest.text import Text
 
 _Found = dict[PictureFolder | DataFile, list[Domain]]
 
@@ -63,29 +66,39 @@ def read_dataset(survey: Survey) -> Dataset:
 def _read_files(files: list[DataFile], options: ReadOptions) -> tuple[_Found, Recipe, list[str]]:
     """Return each file's domains, how they were read, and notes."""
     arrays = [file for file in files if suffix_of(file.path) in ARRAY_SUFFIXES]
-    texts = {file: read_text(file.path, options.encoding) for file in files if file not in arrays}
-    sparse = {file: text for file, text in texts.items() if is_svmlight(text)}
-    delimited = {file: text for file, text in texts.items() if file not in sparse}
     found: _Found = dict(zip(arrays, read_matrices(arrays, options), strict=True))
+    sparse: dict[DataFile, Text] = {}
+    sources: list[tuple[DataFile, str, Text | Grid]] = []
+    for file in (file for file in files if file not in arrays):
+        for name, source in open_sources(file, options).items():
+            if isinstance(source, Text) and is_svmlight(source):
+                sparse[file] = source
+            else:
+                sources.append((file, name, source))
+    if options.sheet is not None and WORKBOOK_SUFFIXES.isdisjoint(suffix_of(f.path) for f in files):
+        raise InputError("--sheet names a sheet, but no input is a workbook; leave it out")
     domains, first = read_svmlight(list(sparse.values()), [file.name for file in sparse])
     recipe = Recipe(
         shape=[], encoding=options.encoding, samples_in=options.samples_in, first_index=first
     )
     found |= {file: [domain] for file, domain in zip(sparse, domains, strict=True)}
-    if not delimited:
+    if not sources:
         flags = {"--domain": options.domain, "--id": options.id}
         if not arrays:
             flags["--label"] = options.label
         if given := [flag for flag, value in flags.items() if value is not None]:
             raise InputError(f"{given[0]} names a column, but no input has columns; leave it out")
         return found, recipe, []
-    grids = open_sheets(list(delimited.values()), options.label)
-    tables = read_tables(list(delimited), grids, options, not found)
+    grids = open_grids([source for _, _, source in sources], options.label)
+    named = [replace(file, name=name) for file, name, _ in sources]
+    tables = read_tables(named, grids, options, not found)
     recipe["table"] = tables.recipe
     notes = list(tables.notes)
     if found:
         notes.append("Columns are matched by position, since not all files name theirs.")
-    return found | dict(zip(delimited, tables.domains, strict=True)), recipe, notes
+    for (file, _, _), split in zip(sources, tables.domains, strict=True):
+        found.setdefault(file, []).extend(split)
+    return found, recipe, notes
 
 
 def _check_names(places: list[tuple[str, Path]], description: Description | None) -> None:

@@ -9,6 +9,9 @@ from dacli.core.errors import InputError
 from dacli.ingest.files import first_bytes, is_file
 
 ARRAY_SUFFIXES = {".mat", ".npy", ".npz"}
+WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
+PARQUET_SUFFIXES = {".parquet", ".pq"}
+_BINARY_SUFFIXES = ARRAY_SUFFIXES | WORKBOOK_SUFFIXES | PARQUET_SUFFIXES
 _TEXT_SUFFIXES = {".csv", ".tsv", ".tab", ".dat", ".data", ".svm", ".svmlight", ".libsvm"}
 
 # Formats that are not decoded are here too, so that they are reported rather than passed over.
@@ -21,16 +24,14 @@ _PICTURE_START = re.compile(
 _NOT_READ = {
     suffix: advice
     for suffixes, advice in {
-        ".xlsx .xlsm .xls .ods": "spreadsheets are not read; save the sheet as CSV",
-        ".parquet .pq .feather": "Parquet and Feather are not read; save the table as CSV",
         ".zip .tar .tgz .7z .rar .bz2 .xz": "this archive is not read; unpack it first",
         ".h5 .hdf5": "HDF5 is not read; save X and y with numpy.savez",
         ".pkl .pickle .joblib .pt .pth": "pickles can run code; save X and y with numpy.savez",
-        ".json .jsonl .arff": "this format is not read; save the table as CSV",
+        ".json .jsonl .arff .feather .xlsb .numbers": "this format is not read; save it as CSV",
     }.items()
     for suffix in suffixes.split()
 }
-_DATA_SUFFIXES = ARRAY_SUFFIXES | _TEXT_SUFFIXES | {".xlsx", ".xls", ".ods", ".parquet", ".zip"}
+_DATA_SUFFIXES = _BINARY_SUFFIXES | _TEXT_SUFFIXES | {".zip"}
 
 
 def _ungzipped(path: Path) -> Path:
@@ -70,7 +71,7 @@ def refuse_unsupported(path: Path) -> None:
     """Raise for a file that cannot be a domain, saying what to give instead."""
     if advice := _NOT_READ.get(suffix_of(path)):
         raise InputError(f"{path}: {advice}")
-    if suffix_of(path) in ARRAY_SUFFIXES and path != _ungzipped(path):
+    if suffix_of(path) in _BINARY_SUFFIXES and path != _ungzipped(path):
         raise InputError(f"{path}: only text is read gzipped; unpack it first")
     if not is_file(path):
         raise InputError(f"{path}: not a regular file; save the data to a file and give that")
@@ -86,3 +87,15 @@ def reading(path: Path) -> Iterator[None]:
     except OSError as error:
         cause = (error.strerror or str(error)).lower()
         raise InputError(f"{path}: {cause}; check the path and its permissions") from error
+
+
+@contextmanager
+def decoding(path: Path, remedy: str) -> Iterator[None]:
+    """Turn a library's failure on a damaged file, which can be of any type, into a message."""
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:
+        # A panic in a library written in Rust is no Exception.
+        raise InputError(f"{path}: damaged, or not a {path.suffix} file; {remedy}") from error

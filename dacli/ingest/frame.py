@@ -49,7 +49,9 @@ class Sheet:
             marked = (cell for at, cell in every if mark in cell and at not in text_columns)
             return islice(marked, _DECIMAL_EVIDENCE)
 
-        return self.text.decimal or decimal_mark([*cells_with("."), *cells_with(",")])
+        if self.text.delimiter:
+            return self.text.decimal
+        return decimal_mark([*cells_with("."), *cells_with(",")])
 
     def parse(self, text_columns: Collection[int], decimal: str) -> Any:
         return _parse(self, text_columns, decimal)

@@ -18,8 +18,8 @@ from dacli.ingest.formats import (
     stem_of,
     suffix_of,
 )
-from dacli.ingest.rows import Row, find_delimiter, split_rows
-from dacli.ingest.text import read_text
+from dacli.ingest.rows import Row
+from dacli.ingest.sources import read_rows
 
 _Key = TypeVar("_Key")
 
@@ -106,8 +106,7 @@ def _rows(path: Path, encoding: str | None) -> Iterator[Row]:
     with reading(path):
         file_size(path)
     refuse_unsupported(path)
-    text = read_text(path, encoding)
-    return (row for row in split_rows(text, find_delimiter(text)) if row.filled)
+    return (row for row in read_rows(path, encoding) if row.filled)
 
 
 def _heading(cell: str) -> str:

@@ -1,8 +1,10 @@
 """Domains from array files: which array holds the samples, which the labels, and which way up."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from dacli.core.domain import Domain
 from dacli.core.errors import InputError, listing
 from dacli.core.labels import UNLABELLED
 from dacli.core.memory import require_memory
+from dacli.core.sparse import sparse_samples
 from dacli.ingest.array_files import load_arrays
 from dacli.ingest.formats import suffix_of
 from dacli.ingest.layout import DataFile
@@ -88,7 +91,8 @@ def _find_domains(file: DataFile, options: ReadOptions) -> list[_Stored]:
             notes.append(f"The labels are the array {y!r}.")
         if y and not _is_vector(arrays[y]):
             notes.append(f"One-hot labels are numbered from {_first_class(file.path)}.")
-        domains.append(_Stored(name, file.path, x, arrays[x], arrays[y] if y else None, (*notes,)))
+        labels = _dense(file.path, arrays[y]) if y else None
+        domains.append(_Stored(name, file.path, x, arrays[x], labels, (*notes,)))
     return domains
 
 
@@ -111,7 +115,7 @@ def _only_pair(
 
 
 def _samples_key(file: DataFile, arrays: dict[str, Array], labels: str | None) -> str:
-    matrices = [key for key in arrays if key != labels and np.squeeze(arrays[key]).ndim > 1]
+    matrices = [key for key in arrays if key != labels and not _is_vector(arrays[key])]
     samples = _key(arrays, _SAMPLE_KEYS) or (matrices[0] if len(matrices) == 1 else None)
     if samples is None:
         held = listing(f"{key} ({_shape(array)})" for key, array in arrays.items()) or "no array"
@@ -125,7 +129,8 @@ def _samples_key(file: DataFile, arrays: dict[str, Array], labels: str | None) -
 def _may_label(array: Array, samples: Array) -> bool:
     # Text as long as a row is more likely to name the columns.
     either_way = samples.ndim == 2 and array.dtype.kind in "biuf"
-    return np.squeeze(array).ndim == 1 and array.size in samples.shape[: 2 if either_way else 1]
+    size = math.prod(array.shape)
+    return _is_vector(array) and size > 1 and size in samples.shape[: 2 if either_way else 1]
 
 
 def _sample_axes(stored: _Stored, widths: set[int]) -> list[int]:
@@ -142,8 +147,8 @@ def _sample_axes(stored: _Stored, widths: set[int]) -> list[int]:
 def _domain(stored: _Stored, widths: set[int], samples_in: str | None) -> Domain:
     samples, notes = stored.samples, stored.notes
     if samples.dtype.kind not in "biuf":
-        raise stored.error(f"holds {samples.dtype.name} values; save a matrix of real numbers")
-    if samples.size == 0:
+        raise stored.error(f"holds {_type(samples)}; save a matrix of real numbers")
+    if 0 in samples.shape:
         raise stored.error("holds no samples; fill it or leave the file out")
     if samples.ndim < 2:
         raise stored.error("is no matrix; save samples and labels together, as X and y")
@@ -156,7 +161,8 @@ def _domain(stored: _Stored, widths: set[int], samples_in: str | None) -> Domain
         samples = samples[..., 0]
     elif samples.ndim != 3 and samples.shape[3:] != (3,):
         raise stored.error("save shape (n, features), (n, height, width) or (n, height, width, 3)")
-    _check_finite(stored, samples)
+    if samples.ndim > 2:
+        _check_finite(stored, samples)
     labels = _label_texts(stored, len(samples))
     return Domain(stored.name, samples, row_numbers(len(samples)), labels, notes)
 
@@ -173,12 +179,20 @@ def _lies_in_columns(stored: _Stored, widths: set[int], samples_in: str | None) 
     return axes == [1]
 
 
-def _as_float(stored: _Stored, samples: Array) -> Array:
+def _as_float(stored: _Stored, samples: Any) -> Array:
     # Whole numbers go to float64 even when small, since MATLAB packs its doubles that way.
-    dtype = np.float32 if samples.dtype.kind == "f" and samples.itemsize <= 4 else np.float64
-    if samples.dtype != dtype or not samples.flags.c_contiguous:
-        require_memory(samples.size * dtype().itemsize, str(stored.path), "save fewer samples")
-    return np.ascontiguousarray(samples, dtype=dtype)
+    is_single = samples.dtype.kind == "f" and samples.dtype.itemsize <= 4
+    dtype = np.float32 if is_single else np.float64
+    if isinstance(samples, np.ndarray):
+        dense = np.ascontiguousarray(samples, dtype=dtype)
+        _check_finite(stored, dense)
+        return dense
+    require_memory(64 * samples.shape[0], str(stored.path), "save fewer samples")
+    rows = samples.astype(dtype).tocsr()
+    rows.sum_duplicates()
+    if np.isinf(rows.data).any():
+        raise stored.error("holds an infinity; replace it with a number")
+    return sparse_samples(rows.indptr, rows.indices, rows.data, rows.shape[1], str(stored.path))
 
 
 def _check_finite(stored: _Stored, samples: Array) -> None:
@@ -198,12 +212,12 @@ def _label_texts(stored: _Stored, count: int) -> Array:
     labels = stored.labels
     if labels is None:
         return np.full(count, UNLABELLED)
+    if labels.dtype.kind not in "biufSUO":
+        raise stored.error(f"its labels are {_type(labels)}; save numbers, or text with cellstr")
     if not _is_vector(labels) and labels.ndim == 2 and count in labels.shape:
         return _from_one_hot(stored, labels if len(labels) == count else labels.T)
     if labels.size != count or not _is_vector(labels):
         raise stored.error(f"does not fit labels of shape {_shape(labels)}; save one per sample")
-    if labels.dtype.kind not in "biufSUO":
-        raise stored.error(f"its labels are {labels.dtype.name}; save them as numbers or text")
     if labels.dtype == object:
         return np.array([_cell_text(stored, cell) for cell in labels.ravel()])
     values, positions = np.unique(labels.ravel(), return_inverse=True)
@@ -242,7 +256,18 @@ def row_numbers(count: int) -> Array:
 
 
 def _is_vector(array: Array) -> bool:
-    return np.squeeze(array).ndim <= 1
+    return sum(length != 1 for length in array.shape) <= 1
+
+
+def _type(array: Array) -> str:
+    return "structures or objects" if array.dtype.kind in "VO" else f"{array.dtype.name} values"
+
+
+def _dense(path: Path, array: Any) -> Array:
+    if not hasattr(array, "toarray"):
+        return array
+    require_memory(8 * math.prod(array.shape), f"{path}'s label matrix", "save a vector of labels")
+    return array.toarray()
 
 
 def _shape(array: Array) -> str:

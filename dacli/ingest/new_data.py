@@ -18,8 +18,10 @@ from dacli.ingest.layout import DataFile, PictureFolder
 from dacli.ingest.matrices import read_new_matrix
 from dacli.ingest.new_table import read_new_table
 from dacli.ingest.options import Input, ReadOptions
+from dacli.ingest.rows import column_key
+from dacli.ingest.sources import open_sources
 from dacli.ingest.svmlight import is_svmlight, read_new_svmlight
-from dacli.ingest.text import read_text
+from dacli.ingest.text import Text
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,15 @@ class NewData:
     survey: Survey
 
 
-def read_new(path: Path, recipe: Recipe) -> NewData:
-    shape = recipe["shape"]
-    options = ReadOptions(size=(shape[1], shape[0])) if len(shape) > 1 else ReadOptions()
+def read_new(path: Path, recipe: Recipe, options: ReadOptions | None = None) -> NewData:
+    """Read `path`; `options` say how it was saved, where that differs from the earlier files."""
+    shape, options = recipe["shape"], options or ReadOptions()
+    options = replace(
+        options,
+        size=(shape[1], shape[0]) if len(shape) > 1 else options.size,
+        encoding=options.encoding or recipe.get("encoding"),
+        samples_in=options.samples_in or recipe.get("samples_in"),
+    )
     if is_file(path) and is_picture(path):
         found = _one_picture(path, options)
     else:
@@ -56,7 +64,7 @@ def _one_picture(path: Path, options: ReadOptions) -> Survey:
 def _read_file(file: DataFile, recipe: Recipe, options: ReadOptions) -> Domain:
     shape = recipe["shape"]
     if suffix_of(file.path) in ARRAY_SUFFIXES:
-        domain = read_new_matrix(file, shape, recipe.get("samples_in"))
+        domain = read_new_matrix(file, shape, options.samples_in)
         held = domain.samples.shape[1:]
         if len(held) > 1 and len(shape) > 1:
             from dacli.ingest.pictures import resize_arrays
@@ -67,10 +75,12 @@ def _read_file(file: DataFile, recipe: Recipe, options: ReadOptions) -> Domain:
         return domain
     if len(shape) > 1:
         raise _mismatch(file.path, "a table", recipe)
-    text = read_text(file.path, recipe.get("encoding"))
-    if is_svmlight(text):
-        return read_new_svmlight(text, file.name, recipe.get("first_index", 1), shape[0])
-    return read_new_table(file.name, text, recipe)
+    plan = recipe.get("table")
+    keys = [column_key(each["name"]) for each in plan["features"]] if plan else []
+    (source,) = open_sources(file, options, keys).values()
+    if isinstance(source, Text) and is_svmlight(source):
+        return read_new_svmlight(source, file.name, recipe.get("first_index", 1), shape[0])
+    return read_new_table(file.name, source, recipe, options.decimal)
 
 
 def _mismatch(path: Path, held: str, recipe: Recipe) -> InputError:

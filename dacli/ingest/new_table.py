@@ -20,7 +20,9 @@ from dacli.ingest.tables import filled_texts
 from dacli.ingest.text import Text
 
 
-def read_new_table(name: str, source: Text | Grid, recipe: Recipe) -> Domain:
+def read_new_table(
+    name: str, source: Text | Grid, recipe: Recipe, decimal: str | None = None
+) -> Domain:
     plan = recipe.get("table") or _numbered(recipe["shape"][0])
     keys = [column_key(column["name"]) for column in plan["features"]]
     if plan["has_header"]:
@@ -30,8 +32,9 @@ def read_new_table(name: str, source: Text | Grid, recipe: Recipe) -> Domain:
         grid = open_unnamed(source, plan["label"]) if isinstance(source, Text) else source
         grid, names = _by_position(grid, plan)
     numbers = {key for key, each in zip(keys, plan["features"], strict=True) if not each["levels"]}
-    usual = plan["decimal"] if grid.delimiter == plan["delimiter"] else None
-    table = parse_table(grid, names, names.keys() - numbers, None, usual)
+    is_plain_text = isinstance(source, Text) and source.delimiter is None
+    usual = plan["decimal"] if is_plain_text and grid.delimiter == plan["delimiter"] else None
+    table = parse_table(grid, names, names.keys() - numbers, decimal, usual)
     samples = feature_matrix(table, plan["features"])
     ids = filled_texts(table, plan["id"]) if plan["id"] in names else row_numbers(len(samples))
     notes = (*grid.notes, *_notes(table, plan, keys))

@@ -79,7 +79,7 @@ def find_delimiter(text: Text) -> str:
         # One row proves nothing: the name of a lone column may hold a space.
         return agreeing / len(rows) if agreeing > 1 or len(rows) == 1 == agreeing else 0
 
-    return max(_DELIMITERS, key=fit)
+    return text.delimiter or max(_DELIMITERS, key=fit)
 
 
 def column_key(name: str) -> str:

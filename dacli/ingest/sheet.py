@@ -8,6 +8,7 @@ from dacli.core.errors import InputError
 from dacli.ingest.cells import looks_numeric
 from dacli.ingest.formats import has_picture_name
 from dacli.ingest.frame import Sheet
+from dacli.ingest.grid import Grid
 from dacli.ingest.header import is_header, names_numbers, table_start
 from dacli.ingest.rows import Row, column_key, find_delimiter, first_rows, usual_width
 from dacli.ingest.text import Text
@@ -16,16 +17,20 @@ _HEAD_ROWS = 200
 _COMMENT = re.compile(r"#+(\s+|$)")
 
 
-def open_sheets(texts: Sequence[Text], label: str | None) -> list[Sheet]:
+def open_grids(sources: Sequence[Text | Grid], label: str | None) -> list[Grid]:
     """Find the table in each text; `label` is the value of `--label`."""
-    sheets = [_open(text, label, set()) for text in texts]
-    names = {name for sheet in sheets for name in sheet.header or ()}
-    if names:
-        # A header of numbers alone is recognised by another file that has the same names.
-        return [sheet if sheet.header else _open(sheet.text, label, names) for sheet in sheets]
-    # A delimiter that ends every row must not make an empty column the last one.
-    width = max(map(filled_width, sheets))
-    return [replace(sheet, width=min(sheet.width, width)) for sheet in sheets]
+    grids = [open_sheet(each, label) if isinstance(each, Text) else each for each in sources]
+    headless = [grid for grid in grids if isinstance(grid, Sheet) and grid.header is None]
+    if len(headless) == len(grids):
+        # A delimiter that ends every row must not make an empty column the last one.
+        width = max(map(filled_width, headless))
+        return [replace(sheet, width=min(sheet.width, width)) for sheet in headless]
+    # A header of numbers alone is recognised by another file that has the same names.
+    names = {name for grid in grids for name in grid.header or ()}
+    return [
+        open_sheet(each, label, names) if isinstance(each, Text) and not grid.header else grid
+        for each, grid in zip(sources, grids, strict=True)
+    ]
 
 
 def open_named(text: Text, keys: Collection[str]) -> Sheet:
@@ -56,16 +61,16 @@ def filled_width(sheet: Sheet) -> int:
     return width
 
 
-def _open(text: Text, label: str | None, known_names: set[str]) -> Sheet:
+def open_sheet(text: Text, label: str | None, known_names: Collection[str] = ()) -> Sheet:
     delimiter, rows = _first_rows(text)
     start = table_start(rows, label)
     first, *rest = rows[start:]
-    has_header = known_names.issuperset(first.cells) or is_header(first.cells, rest, label)
+    has_header = set(first.cells) <= set(known_names) or is_header(first.cells, rest, label)
     return (_with_header if has_header else _without_header)(text, delimiter, rows, start)
 
 
 def _first_rows(text: Text) -> tuple[str, list[Row]]:
-    delimiter = text.delimiter or find_delimiter(text)
+    delimiter = find_delimiter(text)
     rows = first_rows(text, delimiter, _HEAD_ROWS)
     _refuse_other_content(text, delimiter, rows)
     return delimiter, rows

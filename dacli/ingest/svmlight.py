@@ -13,7 +13,7 @@ from dacli.core.arrays import Array
 from dacli.core.domain import Domain
 from dacli.core.errors import InputError
 from dacli.core.labels import UNLABELLED
-from dacli.core.memory import require_memory
+from dacli.core.sparse import sparse_samples
 from dacli.ingest.matrices import row_numbers
 from dacli.ingest.text import Text
 
@@ -32,6 +32,8 @@ class _Entries:
 
 
 def is_svmlight(text: Text) -> bool:
+    if text.delimiter:
+        return False
     rows = (line.partition("#")[0] for line in islice(text.lines(), 100))
     # A row of zeros is a label alone, which shows nothing.
     telling = next((row for row in rows if len(row.split()) > 1 or ":" in row), "")
@@ -62,13 +64,11 @@ def read_new_svmlight(text: Text, name: str, first: int, width: int) -> Domain:
 
 
 def _domain(name: str, file: _Entries, first: int, width: int) -> Domain:
-    count = len(file.labels)
-    purpose = f"{file.place} as a dense matrix of {count:,} x {width:,}"
-    require_memory(8 * count * width, purpose, "keep fewer features")
-    samples = np.zeros((count, width))
-    rows, known = np.repeat(np.arange(count), file.counts), file.indices < first + width
-    samples[rows[known], file.indices[known] - first] = file.values[known]
-    return Domain(name, samples, row_numbers(count), np.array(file.labels), file.notes)
+    known = file.indices - first < width
+    starts = np.concatenate([[0], known.cumsum()])[np.cumsum([0, *file.counts])]
+    columns = file.indices[known] - first
+    samples = sparse_samples(starts, columns, file.values[known], width, file.place)
+    return Domain(name, samples, row_numbers(len(samples)), np.array(file.labels), file.notes)
 
 
 def _parse(text: Text) -> _Entries:

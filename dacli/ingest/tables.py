@@ -11,6 +11,7 @@ from dacli.core.domain import Domain
 from dacli.core.errors import InputError, listing
 from dacli.core.labels import UNLABELLED, class_names, encode
 from dacli.core.recipe import Column, TableRecipe
+from dacli.ingest.cells import is_error
 from dacli.ingest.column_cells import feature_matrix, label_numbers
 from dacli.ingest.columns import choose_features
 from dacli.ingest.grid import Grid
@@ -103,8 +104,10 @@ def _texts(table: Table, key: str) -> Array:
     if table.decimal == ",":
         texts = [_WHOLE_WITH_COMMA.sub(r"\1", text) for text in texts]
     for code, text in enumerate(texts):
-        if "\n" in text:
+        if "\n" in text or is_error(text):
             problem = "spans several lines; close its quotation mark"
+            if is_error(text):
+                problem = "is the result of a formula that failed; correct it"
             raise table.cell_error(int((codes == code).argmax()), key, problem)
     # pandas gives an empty cell the code -1, which picks the last text.
     return np.array([*texts, ""])[codes]

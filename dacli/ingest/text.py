@@ -10,13 +10,15 @@ from typing import TextIO
 
 from dacli.core.errors import InputError
 from dacli.core.memory import require_memory
-from dacli.ingest.files import open_file
+from dacli.ingest.files import file_size, open_file
 from dacli.ingest.formats import reading
 
 # In order of trust. A table has too few words to tell one Windows code page from another.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_MEMORY_PER_BYTE = 6
-_BLOCK = 64 << 20
+_MEMORY_PER_BYTE = 3
+_MEMORY_PER_CELL = 24
+_BLOCK = 16 << 20
+_SAMPLE = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,20 @@ def _unpacked(path: Path) -> bytes:
     content = io.BytesIO()
     with reading(path), open_file(path) as file:
         stream = gzip.open(file) if file.peek(2).startswith(b"\x1f\x8b") else file  # noqa: SIM115
+        need = 0.0
         try:
-            while content.write(stream.read(_BLOCK)):
-                require_memory(_MEMORY_PER_BYTE * content.tell(), str(path), "give fewer rows")
+            while block := stream.read(_BLOCK):
+                content.write(block)
+                need += _memory(block)
+                # The rest of the file is taken to be like the part that has been read.
+                require_memory(need * file_size(path) / file.tell(), str(path), "give fewer rows")
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"{path}: the gzip file is cut or damaged; copy it again") from error
     return content.getvalue()
+
+
+def _memory(block: bytes) -> float:
+    """Return about what it takes to read this text as a table; short cells take the most."""
+    sample = block[:_SAMPLE]
+    cells = sum(map(sample.count, b",;|\t\n")) + len(sample.split()) - sample.count(b"\n")
+    return len(block) * (_MEMORY_PER_BYTE + _MEMORY_PER_CELL * max(cells, 0) / len(sample))

@@ -54,8 +54,6 @@ class TypedGrid:
 
         columns = {}
         for column, (name, series) in enumerate(self.frame.items()):
-            if series.dtype.kind == "m":
-                series = series.dt.total_seconds()
             if series.dtype.kind in "iuf" and column not in text_columns:
                 columns[column] = series.to_numpy(dtype=np.float64, na_value=np.nan)
             else:

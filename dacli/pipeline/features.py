@@ -7,6 +7,7 @@ from typing import Any
 
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError
+from dacli.core.sparse import unpack_samples
 from dacli.features.embedding.models import EMBEDDED, model_title
 from dacli.features.lbp import LocalPatterns
 from dacli.features.pictures import plain_rows
@@ -106,7 +107,7 @@ def stored_samples(workdir: Workdir, file: str) -> Array:
 
 def raw_samples(workdir: Workdir, file: str) -> Array:
     """Return a domain's table or grey pictures, whatever the features are."""
-    return workdir.read(file, ["samples"]).arrays["samples"]
+    return unpack_samples(workdir.read(file).arrays)
 
 
 def stored_sources(

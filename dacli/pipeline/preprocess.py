@@ -10,6 +10,7 @@ from dacli.core.domain import Dataset, Domain
 from dacli.core.errors import InputError
 from dacli.core.labels import label_counts, label_key
 from dacli.core.recipe import Recipe
+from dacli.core.sparse import pack_samples
 from dacli.core.version import __version__
 from dacli.ingest import Input, ReadOptions, Survey, parse_input, read_dataset, survey
 from dacli.ingest.discovery import find_layouts
@@ -131,7 +132,7 @@ def _store_domain(workdir: Workdir, domain: Domain, dataset: Dataset, found: Sur
     # Rebuilt, so that the width of the text type owes nothing to other domains' labels.
     ids, labels = np.array(domain.ids.tolist()), np.array(domain.labels.tolist())
     counts = label_counts(labels)
-    samples = {"samples": domain.samples, "ids": ids, "columns": np.array(dataset.columns, str)}
+    samples = pack_samples(domain.samples) | {"ids": ids, "columns": np.array(dataset.columns, str)}
     if isinstance(domain, PictureDomain):
         # Pictures with the same grey levels can still differ in colour.
         samples["originals"] = domain.originals

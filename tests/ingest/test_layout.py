@@ -95,12 +95,12 @@ def test_a_folder_of_tables_gives_one_domain_per_file(draw, write, read):
 @pytest.mark.parametrize(
     ("name", "content", "advice"),
     [
-        ("a.xlsx", b"PK", "save the sheet as CSV"),
-        ("a.parquet", b"PAR1", "save the table as CSV"),
+        ("a.xlsx", b"PK", "damaged"),
+        ("a.parquet", b"PAR1", "damaged"),
         ("a.zip", b"PK", "not a whole zip"),
         ("a.npy.gz", b"", "unpack"),
         ("a.tar.gz", b"", "unpack"),
-        ("a.mat", b"MATLAB 7.3 MAT-file", "-v7"),
+        ("a.mat", b"MATLAB 7.3 MAT-file", "damaged"),
         ("a.txt", b"s/donut/my 1.jpg 93\ns/donut/my 2.jpg 93\n", "where its paths start"),
         ("a.csv", b"file,label\n1.jpg,top\n2.jpg,side\n", "where its paths start"),
         ("a.png", b"", "give the folder"),

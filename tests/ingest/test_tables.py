@@ -31,6 +31,8 @@ FORMS = {
     "closing delimiter": CLEAN.replace("\n", ",\n"),
     "closing delimiter below the header": CLEAN.replace("\n", ",\n").replace("label,", "label"),
     "saved index": ",a,b,label\n7,1.5,-2,café\n2,1234.25,n/a,007\n5,3,4,NA\n",
+    "row names from R": '"a" "b" "label"\n"7" 1.5 -2 "café"\n"2" 1234.25 NA "007"\n"5" 3 4 "NA"\n',
+    "unquoted row names": "a\tb\tlabel\n1\t1.5\t-2\tcafé\n2\t1234.25\tNA\t007\n3\t3\t4\tNA\n",
     "no header": CLEAN.partition("\n")[2],
     "no header, closing delimiter": CLEAN.partition("\n")[2].replace("\n", ",\n"),
     "numbered header": CLEAN.replace("a,b,", "0,1,"),

@@ -13,6 +13,7 @@ from dacli.core.arrays import Array
 from dacli.core.errors import InputError
 from dacli.core.labels import UNLABELLED
 from dacli.core.rows import Rows
+from dacli.core.sparse import unpack_samples
 from dacli.features.normalize import fill_missing
 from dacli.ingest import ReadOptions
 from dacli.pipeline.preprocess import preprocess
@@ -77,7 +78,8 @@ def _numeric(work: Workdir, entry: DomainEntry) -> NumericDomain:
     stored = work.read(entry["samples"]).arrays
     labels = work.read(entry["labels"]).arrays["labels"].tolist()
     y = [_quantity(entry["name"], row, label) for row, label in enumerate(labels, 1)]
-    return NumericDomain(entry["name"], stored["ids"], stored["samples"], np.array(y)[:, None])
+    x = np.asarray(unpack_samples(stored))
+    return NumericDomain(entry["name"], stored["ids"], x, np.array(y)[:, None])
 
 
 def _quantity(domain: str, row: int, label: str) -> float:
