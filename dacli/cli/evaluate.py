@@ -18,6 +18,8 @@ def evaluate(
 ) -> None:
     """Print each run's accuracy per label, and compare the runs.
 
+    If the target has no labels, the accuracy is estimated; `dacli audit` helps to measure it.
+
     \b
     Example:
       dacli evaluate
@@ -27,7 +29,7 @@ def evaluate(
     from dacli.report.evaluation import evaluation_result
     from dacli.store.workdir import Workdir
 
-    evaluation = stage.evaluate(Workdir(workdir), runs or [], labels)
+    evaluation = stage.evaluate(Workdir(workdir), runs or [], labels, must_score=bool(plot))
     if plot:
         from dacli.report.figures import draw_confusions
 

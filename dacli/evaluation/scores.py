@@ -25,6 +25,10 @@ class LabelScore:
     def accuracy(self) -> float:
         return 100 * self.accurate / self.reality
 
+    @property
+    def interval(self) -> tuple[float, float]:
+        return wilson_interval(self.accurate, self.reality)
+
 
 @dataclass(frozen=True)
 class Score:
@@ -58,7 +62,7 @@ class Score:
     @property
     def balanced_interval(self) -> tuple[float, float]:
         """The labels' own intervals, added in quadrature on each side (Newcombe's method)."""
-        limits = np.array([wilson_interval(row.accurate, row.reality) for row in self.labels])
+        limits = np.array([row.interval for row in self.labels])
         margins = limits - [[row.accuracy] for row in self.labels]
         below, above = np.linalg.norm(margins, axis=0) / len(self.labels)
         return float(self.balanced_accuracy - below), float(self.balanced_accuracy + above)

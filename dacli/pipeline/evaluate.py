@@ -1,15 +1,18 @@
 """The only stage that reads target labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError, listing
-from dacli.core.labels import UNLABELLED, label_key
+from dacli.core.labels import UNLABELLED
+from dacli.evaluation.audited import audited_score
 from dacli.evaluation.scores import Score, score
+from dacli.pipeline.audit import audit_weights, stored_draws
+from dacli.pipeline.later_labels import later_labels
 from dacli.pipeline.predict import Predictions, target_ids
 from dacli.pipeline.roles import require_dataset
 from dacli.pipeline.runs import SOURCE_ONLY, find_runs, run_problem
@@ -22,86 +25,111 @@ class ScoredRun:
     predictions: Predictions
     score: Score
     out_of_date: str | None
+    truth: Array
+    """The target's text labels, UNLABELLED where there is none."""
+
+
+@dataclass(frozen=True)
+class EstimatedRun:
+    predictions: Predictions
+    estimate: tuple[float, float, float] | None
+    """The accuracy, and the ends of its 90% interval."""
+    out_of_date: str | None
 
 
 @dataclass(frozen=True)
 class Evaluation:
     runs: list[ScoredRun]
     notes: list[str]
+    estimated: list[EstimatedRun] = field(default_factory=list)
+    """The runs whose target has no labels."""
 
 
-def evaluate(workdir: Workdir, names: Sequence[str], label_file: Path | None = None) -> Evaluation:
-    """Score the named runs, or all current ones, on the stored labels or those in a file."""
+def evaluate(
+    workdir: Workdir, names: Sequence[str], label_file: Path | None = None, must_score: bool = False
+) -> Evaluation:
+    """Score the named runs, or all current ones, on the stored labels or those in a file.
+
+    Without labels a run's accuracy is estimated, unless the caller `must_score` one at least.
+    """
     runs, notes = find_runs(workdir, names)
     if not names:
         runs.sort(key=lambda run: run["name"] != SOURCE_ONLY)
-    if label_file is None:
-        runs = _with_labels(workdir, runs, notes, all_required=bool(names))
-    elif len({run["target"]["samples"] for run in runs}) > 1:
+    if label_file and len({run["target"]["samples"] for run in runs}) > 1:
         raise InputError(f"the runs have different targets; name those that {label_file} is for")
+    lacking = [run for run in runs if not label_file and not _target_now(workdir, run)["labelled"]]
+    if must_score and lacking == runs:
+        raise InputError(
+            f"the target {lacking[0]['target']['name']!r} has no labels to score against; give "
+            "some with --labels FILE, or leave out --plot"
+        )
+    scored = [_scored(workdir, run, label_file, notes) for run in runs if run not in lacking]
+    estimated = _estimated(workdir, lacking, notes) if lacking else []
+    return Evaluation(scored, list(dict.fromkeys(notes)), estimated)
 
-    scored = []
-    for run in runs:
-        predictions = Predictions.of(workdir, run)
-        if label_file is None:
-            truth = workdir.read(_target_now(workdir, run)["labels"]).arrays["labels"]
-        else:
-            truth = _later_labels(workdir, predictions, label_file, notes)
-        result = score(truth, predictions.codes, predictions.classes)
-        scored.append(ScoredRun(predictions, result, run_problem(workdir, run)))
-        target = run["target"]["name"]
+
+def _scored(workdir: Workdir, run: RunEntry, path: Path | None, notes: list[str]) -> ScoredRun:
+    predictions = Predictions.of(workdir, run)
+    codes, classes, target = predictions.codes, predictions.classes, run["target"]["name"]
+    if path is None:
+        truth, weights = workdir.read(_target_now(workdir, run)["labels"]).arrays["labels"], None
+    else:
+        truth = later_labels(workdir, path, target_ids(workdir, run), classes, notes)
+        weights = _audit_weights(workdir, run, path, truth != UNLABELLED, notes)
+    if weights is None:
+        result = score(truth, codes, classes)
         if result.count < len(truth):
             notes.append(f"{target}: scored on the {result.count:,} of {len(truth):,} with a label")
-        if result.unknown:
-            notes.append(
-                f"{target}: no source has the label {listing(map(repr, result.unknown))}, so its "
-                "samples count as wrong (preprocess --relabel OLD=NEW renames a label)"
-            )
-        notes += predictions.notes
-    return Evaluation(scored, list(dict.fromkeys(notes)))
+    else:
+        result = audited_score(truth, codes, classes, weights)
+    if result.unknown:
+        notes.append(
+            f"{target}: no source has the label {listing(map(repr, result.unknown))}, so its "
+            "samples count as wrong (preprocess --relabel OLD=NEW renames a label)"
+        )
+    notes += predictions.notes
+    return ScoredRun(predictions, result, run_problem(workdir, run), truth)
+
+
+def _audit_weights(
+    workdir: Workdir, run: RunEntry, path: Path, labelled: Array, notes: list[str]
+) -> Array | None:
+    draws = stored_draws(workdir, run)
+    if not draws or labelled.all():
+        return None
+    weights = audit_weights(draws, labelled)
+    if weights is None:
+        notes.append(
+            f"{path}: the labelled rows are not those of one audit, so the figures hold for the "
+            "whole target only if the rows were picked at random"
+        )
+    elif blank := round(weights.sum()) - np.count_nonzero(labelled):
+        notes.append(
+            f"{path}: {blank:,} of the audit's first {round(weights.sum()):,} rows have no label; "
+            "rows of like label and confidence stand in for them. If they were skipped for being "
+            "hard, the accuracy is lower than shown"
+        )
+    return weights
+
+
+def _estimated(workdir: Workdir, runs: list[RunEntry], notes: list[str]) -> list[EstimatedRun]:
+    from dacli.pipeline.estimate import estimates
+
+    predictions = [Predictions.of(workdir, run) for run in runs]
+    notes += (note for each in predictions for note in each.notes)
+    found = estimates(workdir, predictions, notes)
+    notes.append(
+        f"{listing(dict.fromkeys(run['target']['name'] for run in runs))}: no labels to score "
+        "against, so accuracies are estimates; `dacli audit --budget 100` picks rows to label by "
+        "hand, and `dacli evaluate --labels FILE` then measures them"
+    )
+    return [
+        EstimatedRun(each, estimate, run_problem(workdir, each.run))
+        for each, estimate in zip(predictions, found, strict=True)
+    ]
 
 
 def _target_now(workdir: Workdir, run: RunEntry) -> DomainEntry:
     """Return the run's target with the labels it has today, if its samples are still in use."""
     domains = require_dataset(workdir)["domains"]
     return next((d for d in domains if d["samples"] == run["target"]["samples"]), run["target"])
-
-
-def _with_labels(
-    workdir: Workdir, runs: list[RunEntry], notes: list[str], all_required: bool
-) -> list[RunEntry]:
-    lacking = [run for run in runs if not _target_now(workdir, run)["labelled"]]
-    if lacking and (all_required or len(lacking) == len(runs)):
-        raise InputError(
-            f"the target {lacking[0]['target']['name']!r} has no labels to score against; give "
-            "some with --labels FILE, or get the predictions with `dacli predict`"
-        )
-    if lacking:
-        notes.append(f"passed over, without target labels: {listing(r['name'] for r in lacking)}")
-    return [run for run in runs if run not in lacking]
-
-
-def _later_labels(
-    workdir: Workdir, predictions: Predictions, path: Path, notes: list[str]
-) -> Array:
-    from dacli.ingest import read_label_table
-
-    given = {id_: label for id_, label in read_label_table(path).items() if label != UNLABELLED}
-    if not given:
-        raise InputError(f"{path} holds no label; fill in its column `label`")
-    ids = target_ids(workdir, predictions.run).tolist()
-    if strangers := sorted(given.keys() - set(ids)):
-        raise InputError(
-            f"{path}: the target has no sample with the id {listing(map(repr, strangers), 3)}; "
-            f"its ids are those of `dacli predict`, such as {ids[0]!r}"
-        )
-
-    # The file may use the input's names, or the names that `preprocess` gave in their place.
-    renamed = require_dataset(workdir)["renamed"]
-    keys = set(map(label_key, set(given.values())))
-    uses_new_names = keys <= set(map(label_key, predictions.classes)) and not keys <= set(renamed)
-    if not uses_new_names and (used := sorted(keys & set(renamed))):
-        given = {id_: renamed.get(label_key(label), label) for id_, label in given.items()}
-        pairs = listing(f"{old} to {renamed[old]}" for old in used)
-        notes.append(f"{path}: labels were renamed as in preprocess: {pairs}")
-    return np.array([given.get(id_, UNLABELLED) for id_ in ids])

@@ -1,0 +1,119 @@
+"""The stage that picks target rows to label by hand, and remembers how it drew them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.core.errors import InputError
+from dacli.core.labels import UNLABELLED
+from dacli.evaluation.sampling import spread_draws, stand_in_weights, stratified_order
+from dacli.pipeline.later_labels import labels_by_row
+from dacli.pipeline.predict import Predictions, target_ids
+from dacli.pipeline.runs import find_runs
+from dacli.store.artifact import Artifact, digest
+from dacli.store.index import RunEntry
+from dacli.store.workdir import Workdir, file_name
+
+
+@dataclass(frozen=True, eq=False)
+class Draw:
+    """An audit as it is stored."""
+
+    run_file: str
+    seed: int
+    rows: Array
+    """The target's row numbers, in the order in which they were drawn."""
+    places: Array
+    """Theirs among all rows, sorted by the run's label and confidence."""
+
+    def reach(self, labelled: Array) -> int | None:
+        """Return how many draws hold all labelled rows, if the audit has them all."""
+        found = np.flatnonzero(labelled[self.rows])
+        return int(found[-1]) + 1 if len(found) == np.count_nonzero(labelled) else None
+
+
+@dataclass(frozen=True)
+class Audit:
+    run: RunEntry
+    ids: Array
+    """Of the whole target."""
+    rows: Array
+    labels: Array
+    """For `rows`: those that the output file held already."""
+    notes: list[str]
+
+
+def audit(
+    workdir: Workdir, budget: int, name: str | None, seed: int, output: Path | None, force: bool
+) -> Audit:
+    """Draw rows by the named run; else by the one audited last, so that a larger budget goes on."""
+    runs, notes = find_runs(workdir, [] if name is None else [name])
+    earlier = stored_draws(workdir, runs[-1])
+    audited = [run for run in runs if earlier and run["file"] == earlier[-1].run_file]
+    run = (audited or runs)[-1]
+    ids = target_ids(workdir, run)
+    if budget > len(ids):
+        notes.append(f"the target has only {len(ids):,} samples, so all of them are listed")
+    order = stratified_order(Predictions.of(workdir, run).probabilities)
+
+    others = [draw for draw in earlier if (draw.run_file, draw.seed) != (run["file"], seed)]
+    longest = max([budget, *(len(draw.rows) for draw in earlier if draw not in others)])
+    places = spread_draws(len(ids), min(longest, len(ids)), seed)
+    _store(workdir, run, [*others, Draw(run["file"], seed, order[places], places)])
+    rows = order[places[:budget]]
+    labels = np.full(len(ids), UNLABELLED) if force else _labels_to_keep(output, ids, rows)
+    if kept := np.count_nonzero(labels != UNLABELLED):
+        notes.append(f"the {kept:,} labels that {output} held are kept")
+    return Audit(run, ids, rows, labels[rows], notes)
+
+
+def audit_weights(draws: list[Draw], labelled: Array) -> Array | None:
+    """Return each target row's weight, if the labelled rows are those of an audit.
+
+    Rows after the last labelled one are not missed: an audit may stop anywhere.
+    """
+    fitting = [(reach, draw) for draw in draws if (reach := draw.reach(labelled))]
+    if not fitting:
+        return None
+    reach, draw = min(fitting, key=lambda pair: pair[0])
+    rows, weights = draw.rows[:reach], np.zeros(len(labelled))
+    weights[rows] = stand_in_weights(draw.places[:reach], labelled[rows])
+    return weights
+
+
+def stored_draws(workdir: Workdir, run: RunEntry) -> list[Draw]:
+    """Return the audits of the run's target, oldest first."""
+    if not (workdir.path / _file(run)).exists():
+        return []
+    stored = workdir.read(_file(run))
+    return [
+        Draw(each["run"], each["seed"], *stored.arrays[f"draw{number}"])
+        for number, each in enumerate(stored.meta["settings"]["audits"])
+    ]
+
+
+def _store(workdir: Workdir, run: RunEntry, draws: list[Draw]) -> None:
+    settings = {"audits": [{"run": draw.run_file, "seed": draw.seed} for draw in draws]}
+    meta = {"stage": "audit", "settings": settings, "inputs": [run["target"]["samples"]]}
+    arrays = {f"draw{n}": np.stack([draw.rows, draw.places]) for n, draw in enumerate(draws)}
+    workdir.add(_file(run), Artifact(meta, arrays))
+
+
+def _file(run: RunEntry) -> str:
+    return file_name("audits", "target", digest(run["target"]["samples"]))
+
+
+def _labels_to_keep(output: Path | None, ids: Array, rows: Array) -> Array:
+    """Labels given by hand are dear, so none is written over."""
+    if output is None or not output.is_file() or not output.stat().st_size:
+        return np.full(len(ids), UNLABELLED)
+    advice = "name another file with --output, or write over it with --force"
+    try:
+        labels = labels_by_row(output, ids)
+    except InputError as error:
+        raise InputError(f"{output} exists and is no audit of this target; {advice}") from error
+    if lost := np.count_nonzero(np.delete(labels, rows) != UNLABELLED):
+        raise InputError(f"{output} holds {lost:,} labels of rows outside this audit; {advice}")
+    return labels

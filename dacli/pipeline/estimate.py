@@ -1,0 +1,69 @@
+"""The accuracy of runs whose target has no labels, as `auto` estimates it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dacli.core.arrays import Array
+from dacli.methods.auto.estimate import Estimate, estimate_accuracy
+from dacli.pipeline.features import featurizer, stored_samples, stored_sources
+from dacli.pipeline.predict import Predictions
+from dacli.pipeline.roles import Roles
+from dacli.pipeline.runs import run_problem
+from dacli.pipeline.settings import ModelSettings, build_method
+from dacli.pipeline.solve import solve
+from dacli.store.artifact import digest
+from dacli.store.index import ModelChoice, RunEntry
+from dacli.store.workdir import Workdir
+
+_JUDGE = "auto"
+
+Judgement = tuple[Array, Mapping[str, Any]]
+"""An `auto` run's probabilities and details."""
+
+
+def estimates(
+    workdir: Workdir, runs: Sequence[Predictions], notes: list[str]
+) -> list[Estimate | None]:
+    """Judge each run by `auto` on its task. An out-of-date run needs a stored one for that."""
+    judgements: dict[str, Judgement | None] = {}
+
+    def estimate(predictions: Predictions) -> Estimate | None:
+        run, details = predictions.run, predictions.meta["details"]
+        if run["method"] == _JUDGE:
+            return Estimate(details["estimated_accuracy"], *details["estimated_interval"])
+        if _task(run) not in judgements:
+            judgements[_task(run)] = _stored(workdir, run) or _computed(workdir, run, notes)
+        judgement = judgements[_task(run)]
+        return estimate_accuracy(predictions.codes, *judgement) if judgement else None
+
+    return list(map(estimate, runs))
+
+
+def _task(run: RunEntry) -> str:
+    sources = sorted((source["samples"], source["labels"]) for source in run["sources"])
+    return digest(sources, run["target"]["samples"], run["features"])
+
+
+def _stored(workdir: Workdir, run: RunEntry) -> Judgement | None:
+    for other in reversed(workdir.index["runs"]):
+        if other["method"] == _JUDGE and _task(other) == _task(run):
+            judge = Predictions.of(workdir, other)
+            return judge.probabilities, judge.meta["details"]
+    return None
+
+
+def _computed(workdir: Workdir, run: RunEntry, notes: list[str]) -> Judgement | None:
+    if run_problem(workdir, run | {"replaced": False}):
+        notes.append(f"{run['name']}: no estimate, since its data or features are no longer in use")
+        return None
+    features = run["features"]
+    defaults = ModelChoice(classifier=None, parameters={}, normalize=None)
+    adapted = solve(
+        stored_sources(workdir, Roles.of(run)),
+        stored_samples(workdir, run["target"]["samples"]),
+        ModelSettings.chosen(defaults, features["kind"]),
+        build_method(_JUDGE, {}),
+        featurizer(features),
+    ).adapted
+    notes.append("`auto` was run for the estimates; `dacli adapt --method auto` would keep it")
+    return adapted.probabilities, adapted.details

@@ -1,0 +1,87 @@
+"""Target labels from a file, whose ids may have been through a spreadsheet."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.core.errors import InputError, listing
+from dacli.core.labels import UNLABELLED, label_key
+from dacli.pipeline.roles import require_dataset
+from dacli.store.workdir import Workdir
+
+# Spreadsheets save longer numbers as 1.23E+11.
+_WHOLE_NUMBER = re.compile(r"0*([0-9]{1,11})(?:\.0+)?")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_CONVERTED = re.compile(
+    rf"true|false|(?=.*[0-9])(?:[0-9\s.,:/%$€£()+-]|(?<=[0-9.])[et]|[ap]m|{_MONTH})+", re.IGNORECASE
+)
+
+
+def lasting_ids(ids: Array, rows: Array) -> list[str]:
+    """Return these rows' ids in a form that `labels_by_row` knows again after a spreadsheet.
+
+    What would come back as a date or as another number gets an apostrophe in front.
+    """
+    numbers = Counter(map(_number, ids.tolist()))
+
+    def lasts(id_: str) -> bool:
+        number = _number(id_)
+        return numbers[number] == 1 or number == id_ if number else not _CONVERTED.fullmatch(id_)
+
+    return [id_ if lasts(id_) else "'" + id_ for id_ in ids[rows].tolist()]
+
+
+def labels_by_row(path: Path, ids: Array) -> Array:
+    """Return the file's label for each of the target's `ids`, or UNLABELLED."""
+    from dacli.ingest import read_label_table
+
+    given = {id_: label for id_, label in read_label_table(path).items() if label != UNLABELLED}
+    row_of = {id_: row for row, id_ in enumerate(ids.tolist())}
+    if given.keys() - row_of.keys():
+        row_of = _other_spellings(ids.tolist()) | row_of
+    rows = {id_: row_of.get(id_, row_of.get(_number(id_) or id_)) for id_ in given}
+    if strangers := sorted(id_ for id_, row in rows.items() if row is None):
+        raise InputError(
+            f"{path}: the target has no sample with the id {listing(map(repr, strangers), 3)}; "
+            f"its ids are those of `dacli predict`, such as {str(ids[0])!r}"
+        )
+    labels: dict[int | None, str] = {}
+    for id_, label in given.items():
+        if label_key(earlier := labels.setdefault(rows[id_], label)) != label_key(label):
+            raise InputError(f"{path}: {id_!r} is both {earlier!r} and {label!r}; keep one")
+    return np.array([labels.get(row, UNLABELLED) for row in range(len(ids))])
+
+
+def later_labels(
+    workdir: Workdir, path: Path, ids: Array, classes: Sequence[str], notes: list[str]
+) -> Array:
+    """Return `labels_by_row`, under the names that the runs have for them."""
+    labels = labels_by_row(path, ids)
+    keys = set(map(label_key, set(labels.tolist()))) - {UNLABELLED}
+    if not keys:
+        raise InputError(f"{path} holds no label; fill in its column `label`")
+    # The file may use the input's names, or the names that `preprocess` gave in their place.
+    renamed = require_dataset(workdir)["renamed"]
+    uses_new_names = keys <= set(map(label_key, classes)) and not keys <= set(renamed)
+    if uses_new_names or not (used := sorted(keys & set(renamed))):
+        return labels
+    pairs = listing(f"{old} to {renamed[old]}" for old in used)
+    notes.append(f"{path}: labels were renamed as in preprocess: {pairs}")
+    return np.array([renamed.get(label_key(label), label) for label in labels.tolist()])
+
+
+def _other_spellings(ids: list[str]) -> dict[str, int]:
+    """Return the row of each id with an apostrophe, and without leading zeros if that is clear."""
+    numbers = list(map(_number, ids))
+    counts = Counter(numbers)
+    clear = {number: row for row, number in enumerate(numbers) if number and counts[number] == 1}
+    return clear | {"'" + id_: row for row, id_ in enumerate(ids)}
+
+
+def _number(id_: str) -> str | None:
+    match = _WHOLE_NUMBER.fullmatch(id_)
+    return match[1] if match else None
