@@ -7,6 +7,7 @@ import numpy as np
 
 from dacli.classifiers.base import Model
 from dacli.core.arrays import Array
+from dacli.core.params import param
 from dacli.core.rows import Rows
 from dacli.numerics.principal import RowSpace
 from dacli.numerics.softmax import softmax
@@ -23,6 +24,11 @@ class LinearModel(Model):
 
     def probabilities(self, rows: Rows) -> Array:
         return rows.apply(lambda x: softmax((x - self.center) @ self.weights + self.bias))
+
+
+def inverse_penalty(default: float) -> float:
+    """Declare the parameter `C`. Far beyond its range, solvers overflow or never end."""
+    return param(default, "Inverse strength of the penalty, as in scikit-learn.", ge=1e-15, le=1e15)
 
 
 def fit_linear(x: Array, solve: Callable[[Array], tuple[Array, Array]]) -> LinearModel:

@@ -8,7 +8,7 @@ import numpy as np
 
 from dacli.classifiers.base import Classifier, Model
 from dacli.classifiers.held_out import held_out_scores
-from dacli.classifiers.linear import class_columns, fit_linear
+from dacli.classifiers.linear import class_columns, fit_linear, inverse_penalty
 from dacli.core.arrays import Array
 from dacli.core.labeled import Labeled
 from dacli.core.params import param
@@ -20,6 +20,8 @@ from dacli.numerics.softmax import fit_temperature, softmax
 _WHOLE_KERNEL = 8000
 _CALIBRATION_ROWS = 1500
 _FOLDS = 3
+_VANISHING = 1000.0
+"""exp(-x) is zero from here on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +63,7 @@ class KernelModel(Model):
     def row_scores(self, rows: Rows) -> Array:
         vectors = Points(self.vectors)
         return rows.apply(
-            lambda x: self.scores(np.exp(-self.gamma * vectors.squared_distances(x))),
+            lambda x: self.scores(_kernel(vectors, x, self.gamma)),
             "Predicting",
             vectors.chunk_size,
         )
@@ -78,7 +80,7 @@ class SupportVectors(Classifier):
         "rbf", "Gaussian, one against one; or linear, one against the rest.",
         choices=("rbf", "linear"),
     )  # fmt: skip
-    C: float = param(1.0, "Inverse strength of the penalty, as in scikit-learn.", gt=0)
+    C: float = inverse_penalty(1.0)
     gamma: float | None = param(
         None, "Of the Gaussian kernel; `auto` is 1 / (features x variance of all values).", gt=0
     )
@@ -114,7 +116,7 @@ class SupportVectors(Classifier):
         if len(x) <= _WHOLE_KERNEL:
             points = Points(x)
             kernel = data.rows.apply(
-                lambda chunk: np.exp(-gamma * points.squared_distances(chunk)),
+                lambda chunk: _kernel(points, chunk, gamma),
                 "Kernel",
                 points.chunk_size,
             )
@@ -142,6 +144,13 @@ class SupportVectors(Classifier):
 
         temperature = _temperature(data, score)
         return replace(solve(np.arange(len(x))), temperature=temperature)
+
+
+def _kernel(points: Points, x: Array, gamma: float) -> Array:
+    # Rounding can take a distance below zero, where a large gamma would give infinity.
+    exponents = points.squared_distances(x)
+    exponents.clip(0, _VANISHING / gamma, out=exponents)
+    return np.exp(np.multiply(exponents, -gamma, out=exponents), out=exponents)
 
 
 def _temperature(data: Labeled, score: Callable[[Array, Array], Array]) -> float:

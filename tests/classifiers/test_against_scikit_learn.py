@@ -8,7 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC, LinearSVC
 
 from dacli.classifiers import CLASSIFIERS, svm
-from dacli.core.errors import InputError
+from dacli.core.errors import InputError, Note
 from dacli.core.rows import Rows
 from tests.problems import blobs, labeled
 
@@ -87,3 +87,39 @@ def test_logistic_reaches_the_optimum_beside_a_far_row(seed):
     reference = LogisticRegression(C=0.1, solver="newton-cholesky", tol=1e-10, max_iter=500)
     expected = reference.fit(x, y).predict_proba(x[1:])
     assert_allclose(ours("logistic", (x, y, x[1:])), expected, atol=0.02)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("columns", [slice(1), slice(None)], ids=["value", "row"])
+@pytest.mark.parametrize("far", [1e7, 1e9, 1e30])
+def test_logistic_is_unmoved_by_an_absurd_row_on_the_right_side(classes, columns, far):
+    x, y = blobs(0, 1000, 5, classes, spread=3)
+    reference = LogisticRegression(C=0.1, tol=1e-9, max_iter=9999).fit(x[1:], y[1:])
+    x[0, columns] = far
+    y[0] = reference.predict(x[:1])[0]
+    with pytest.warns(Note, match="typing errors"):
+        probabilities = ours("logistic", (x, y, x[1:]))
+    assert_allclose(probabilities, reference.predict_proba(x[1:]), atol=0.02)
+
+
+@pytest.mark.filterwarnings("error")
+def test_logistic_takes_a_sparse_column_of_large_amounts_as_it_is():
+    x, y = blobs(0, 1000, 5, spread=3)
+    x[:, 0] = np.where(np.arange(1000) % 20, 0, x[:, 0])
+    expected = ours("logistic", (x, y, x), C=100)
+    x[:, 0] *= 1e7
+    assert_allclose(ours("logistic", (x, y, x), C=100), expected, atol=0.02)
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [
+        *(("svm", {"gamma": gamma}) for gamma in (1e-320, 1e18, 1e300, 1e308)),
+        *(("svm", {"kernel": k, "C": C}) for k in ("rbf", "linear") for C in (1e-15, 1e15)),
+        *(("logistic", {"C": C}) for C in (1e-15, 1e15)),
+    ],
+    ids=str,
+)
+def test_the_ends_of_a_parameters_range_give_probabilities(name, parameters):
+    x, y = blobs()
+    assert_allclose(ours(name, (x, y, x), **parameters).sum(axis=1), 1)
