@@ -9,6 +9,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from dacli.core.errors import InputError, listing
+from dacli.report.fonts import choose_fonts, drawable
 from dacli.report.tables import printable
 from dacli.store.files import output_file
 
@@ -23,18 +24,26 @@ def figure_format(path: Path) -> str:
 
 
 @contextmanager
+def plain_text() -> Iterator[None]:
+    """Draw users' text as it is. A figure made here needs `choose_fonts` before it is saved."""
+    with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        yield
+
+
+@contextmanager
 def canvas(path: Path, width: float, height: float) -> Iterator[Figure]:
     """Give a figure of this size in inches, and save it once it is drawn."""
     form = figure_format(path)
-    with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
+    with plain_text():
         figure = Figure((width, height), dpi=min(130, 8000 / height), layout="constrained")
         yield figure
+        choose_fonts(figure)
         with output_file(path) as file:
             figure.savefig(file, format=form)
 
 
 def short(label: str) -> str:
     """Cut a user's text to what fits beside an axis."""
-    text = printable(label)
+    text = drawable(printable(label))
     return text if len(text) <= 24 else text[:23] + "…"

@@ -22,6 +22,11 @@ _LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
     "[": "{[}",
     "*": "{*}",
 }
+# What pdfLaTeX stops at without packages: all but most Latin letters, and some punctuation.
+_BEYOND_PDFLATEX = re.compile(
+    "(?:[^\x00-\u017e\u0218-\u021b\u2013\u2014\u2018\u2019\u201c\u201d\u2026€]"
+    "|[«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų])+"
+)
 _FORMULA = re.compile(r"'*[=+\-@].", re.DOTALL)
 _NUMBER = re.compile(r"[+-][0-9]*\.?[0-9]+(e[+-]?[0-9]+)?", re.IGNORECASE)
 
@@ -66,8 +71,17 @@ def markdown_text(text: str) -> str:
 
 
 def latex_text(text: str) -> str:
+    # macOS stores an accent apart from its letter, which pdfLaTeX cannot set.
+    composed = unicodedata.normalize("NFC", printable(text))
     # Two hyphens would be set as a dash.
-    return re.sub("-(?=-)", "-{}", "".join(_LATEX.get(char, char) for char in printable(text)))
+    escaped = re.sub("-(?=-)", "-{}", "".join(_LATEX.get(char, char) for char in composed))
+    return _BEYOND_PDFLATEX.sub(_letters_or_codes, escaped)
+
+
+def _letters_or_codes(match: re.Match[str]) -> str:
+    """XeLaTeX and LuaLaTeX, which define `\\Umathchar`, get the letters; pdfLaTeX their codes."""
+    codes = "".join(f"[U+{ord(char):04X}]" for char in match[0])
+    return rf"{{\ifdefined\Umathchar {match[0]}\else {codes}\fi}}"
 
 
 def spreadsheet_text(text: str) -> str:
