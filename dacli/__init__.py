@@ -1,4 +1,4 @@
-"""Domain adaptation experiments from the command line."""
+"""Domain adaptation experiments from the command line and from Python."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -6,15 +6,18 @@ from typing import TYPE_CHECKING
 from dacli.core.version import __version__
 
 if TYPE_CHECKING:
-    from dacli.core.errors import InputError, SolverError
+    from dacli.core.errors import InputError, Note, SolverError
+    from dacli.estimator import Adapter
     from dacli.numerics.transport import Coupling, couple
 
-__all__ = ["Coupling", "InputError", "SolverError", "__version__", "couple"]
+__all__ = ["Adapter", "Coupling", "InputError", "Note", "SolverError", "__version__", "couple"]
 
 _HOMES = {
+    "Adapter": "dacli.estimator",
     "Coupling": "dacli.numerics.transport",
     "couple": "dacli.numerics.transport",
     "InputError": "dacli.core.errors",
+    "Note": "dacli.core.errors",
     "SolverError": "dacli.core.errors",
 }
 

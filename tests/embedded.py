@@ -40,3 +40,10 @@ def loaded_modules(*arguments):
     call = [sys.executable, "-X", "importtime", "-m", "dacli", *map(str, arguments)]
     log = subprocess.run(call, capture_output=True, text=True, check=True).stderr
     return {line.rpartition("|")[2].strip() for line in log.splitlines()}
+
+
+def assert_same_predictions(rows, expected):
+    """Compare the rows of `predict`; a stand-in repeats probabilities to about three digits."""
+    assert [(r["id"], r["label"]) for r in rows] == [(r["id"], r["label"]) for r in expected]
+    numbers = (np.array([list(r.values())[2:] for r in each], float) for each in (rows, expected))
+    np.testing.assert_allclose(*numbers, atol=1e-3)

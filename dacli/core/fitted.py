@@ -9,6 +9,10 @@ import numpy as np
 from dacli.core.arrays import Array
 
 
+class UnknownKind(LookupError):
+    """Stored arrays name a kind that a later release has added."""
+
+
 @dataclass(frozen=True, eq=False)
 class Fitted:
     """A dataclass whose fields are arrays, numbers, text or other fitted things.
@@ -41,5 +45,8 @@ class Fitted:
                 return cls.unpack(arrays, key)
             return arrays[key] if arrays[key].ndim else arrays[key].item()
 
-        kind = cls._kinds[arrays[f"{prefix}.kind"].item()]
+        name = arrays[f"{prefix}.kind"].item()
+        if name not in cls._kinds:
+            raise UnknownKind(name)
+        kind = cls._kinds[name]
         return kind(**{each.name: value(f"{prefix}.{each.name}") for each in fields(kind)})

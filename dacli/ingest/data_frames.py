@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dacli.core.arrays import Array
+from dacli.core.domain import Domain
 from dacli.core.errors import InputError
 from dacli.core.recipe import Recipe
 from dacli.ingest.column_cells import feature_matrix
@@ -34,8 +35,8 @@ def read_frames(frames: Mapping[str, Any]) -> Frames:
     return Frames(samples, recipe, notes)
 
 
-def encode_frame(frame: Any, recipe: Recipe, name: str = "X") -> Array:
-    """Return the features of a later frame."""
+def encode_frame(frame: Any, recipe: Recipe, name: str = "X") -> Domain:
+    """Return the features of a later frame, with notes on it."""
     if len(recipe["shape"]) > 1:
         raise InputError(f"{name} is a table, but the model was fitted on pictures; give pictures")
-    return read_new_table(name, TypedGrid(name, frame), recipe).samples
+    return read_new_table(name, TypedGrid(name, frame), recipe)

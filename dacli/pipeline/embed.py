@@ -1,8 +1,8 @@
 """The stage that makes HOG, or the output of a pretrained network, the features."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,11 @@ from dacli.store.artifact import Artifact, digest
 from dacli.store.index import FeaturesEntry
 from dacli.store.vectors import VectorCache
 from dacli.store.workdir import Workdir, file_name
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Name = TypeVar("Name")
 
 _INPUT_PROBLEMS = {
     "changed": "the input files have changed since `dacli preprocess`",
@@ -67,7 +72,7 @@ def embed(workdir: Workdir, name: str, device: str, force: bool = False) -> Embe
                     "run `dacli preprocess PATH` again"
                 )
             embedder = model.load(device)
-            vectors |= _compute(embedder, survey, missing, cache)
+            vectors |= cache.keep(vector_batches(embedder, colour_reader(survey), missing))
         workdir.add(file, _artifact(workdir, model, originals, vectors))
 
     entry = FeaturesEntry(file=file, settings=model.settings, samples=samples, tuned_on=[])
@@ -83,16 +88,14 @@ def embed(workdir: Workdir, name: str, device: str, force: bool = False) -> Embe
     return Embedded(model.settings, count, width, len(missing), used, file, notes, unchanged)
 
 
-def _compute(
-    embedder: Embedder, survey: Survey, pictures: Sequence[str], cache: VectorCache
-) -> dict[str, Array]:
+def vector_batches(
+    embedder: Embedder, read: Callable[[Name], "Image"], pictures: Sequence[Name]
+) -> Iterator[tuple[Sequence[Name], Array]]:
+    """Yield (pictures, their vectors) in order; `read` gives a picture in colour."""
     from dacli.ingest.decoding import quiet_decoding
-    from dacli.ingest.originals import Originals
 
-    originals = Originals(survey)
-
-    def vectors_of(batch: Sequence[str]) -> tuple[Sequence[str], Array]:
-        vectors = embedder.vectors([embedder.prepare(originals.read(each)) for each in batch])
+    def vectors_of(batch: Sequence[Name]) -> tuple[Sequence[Name], Array]:
+        vectors = embedder.vectors([embedder.prepare(read(each)) for each in batch])
         if not np.isfinite(vectors).all():
             raise DacliError("the model gave features that are not finite; choose another model")
         require_memory(
@@ -104,7 +107,20 @@ def _compute(
 
     batches = [pictures[span] for span in spans(len(pictures), embedder.batch_size)]
     with quiet_decoding():
-        return cache.keep(thread_stream(vectors_of, batches, "Embedding"))
+        yield from thread_stream(vectors_of, batches, "Embedding")
+
+
+def embedded(
+    embedder: Embedder, read: Callable[[Name], "Image"], pictures: Sequence[Name]
+) -> Array:
+    return np.concatenate([vectors for _, vectors in vector_batches(embedder, read, pictures)])
+
+
+def colour_reader(survey: Survey) -> Callable[[str], "Image"]:
+    """Return what reads a picture of the survey by its hash."""
+    from dacli.ingest.originals import Originals
+
+    return Originals(survey).read
 
 
 def _artifact(
@@ -117,4 +133,4 @@ def _artifact(
         arrays[f"ids{number}"] = workdir.read(domain["samples"], ["ids"]).arrays["ids"]
     inputs = [model.digest, *(domain["samples"] for domain in domains)]
     meta = {"stage": "embed", "settings": model.settings, "inputs": inputs}
-    return Artifact(meta | {"width": arrays["X0"].shape[1]}, arrays)
+    return Artifact(meta | {"width": arrays["X0"].shape[1], "revision": model.revision}, arrays)

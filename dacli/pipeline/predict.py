@@ -33,11 +33,31 @@ class Predictions:
         return [f"{self.run['name']}: {note}" for note in self.meta["notes"]]
 
 
-def predict(workdir: Workdir, name: str | None) -> tuple[Array, Predictions, list[str]]:
-    """Return the target's ids, the predictions of the named or the newest run, and notes."""
+@dataclass(frozen=True)
+class Labelled:
+    """What `predict` writes."""
+
+    run: str
+    domain: str
+    ids: Array
+    classes: tuple[str, ...]
+    probabilities: Array
+    notes: list[str]
+
+
+def predict(workdir: Workdir, name: str | None) -> Labelled:
+    """Return what the named or the newest run predicts for its target."""
+    run, notes = named_or_newest(workdir, name)
+    found = Predictions.of(workdir, run)
+    ids, target = target_ids(workdir, run), run["target"]["name"]
+    return Labelled(
+        run["name"], target, ids, found.classes, found.probabilities, notes + found.notes
+    )
+
+
+def named_or_newest(workdir: Workdir, name: str | None) -> tuple[RunEntry, list[str]]:
     runs, notes = find_runs(workdir, [] if name is None else [name])
-    predictions = Predictions.of(workdir, runs[-1])
-    return target_ids(workdir, runs[-1]), predictions, notes + predictions.notes
+    return runs[-1], notes
 
 
 def target_ids(workdir: Workdir, run: RunEntry) -> Array:

@@ -111,7 +111,7 @@ def test_data_frames_follow_the_rules_of_files(write):
     frames = read_frames({"X_source": source, "X_target": target})
     assert feature_names(frames.recipe) == ["y", "colour=blue", "colour=red", "zone=3", "zone=7"]
     np.testing.assert_array_equal(frames.samples[0], [[1, 0, 1, 0, 1], [np.nan] * 3 + [1, 0]])
-    assert encode_frame(target, frames.recipe).tolist() == [[2.5, 1, 0, 1, 0]]
+    assert encode_frame(target, frames.recipe).samples.tolist() == [[2.5, 1, 0, 1, 0]]
     from_file = read_new(Path(write("t.csv", "zone,colour,y\n3,blue,2.5\n")), frames.recipe)
     assert from_file.domain.samples.tolist() == [[2.5, 1, 0, 1, 0]]
     with pytest.raises(InputError, match="X, row 1, column 'y': 'many' is not a number"):

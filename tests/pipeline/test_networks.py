@@ -15,7 +15,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.embedded import computed, draw_domains, loaded_modules, one_line, stored_features
+from tests.embedded import (
+    assert_same_predictions,
+    computed,
+    draw_domains,
+    loaded_modules,
+    one_line,
+    stored_features,
+)
 
 if not all(map(find_spec, ("torch", "torchvision", "timm", "transformers"))):
     pytest.skip("the extra `deep` is not installed", allow_module_level=True)
@@ -232,3 +239,37 @@ def test_the_default_network_carries_sketches_to_paintings(dacli, real_data):
     dacli("embed")
     dacli("adapt --method ot")
     assert dacli("evaluate --format json").json["runs"][0]["accuracy"] >= 90
+
+
+def test_an_exported_run_names_its_network_and_revision(dacli, paths):
+    dacli(f"run pictures --features {SMALL} --method ot")
+    expected = dacli("predict").rows
+    network = dacli("export model.npz --format json").json["network"]
+    snapshot = import_module("huggingface_hub").snapshot_download(
+        SMALL, revision=network["revision"], allow_patterns=["config.json"], local_files_only=True
+    )
+    assert (network["name"], network["revision"]) == (SMALL, Path(snapshot).name)
+    shutil.rmtree("dacli-work")
+    shutil.copytree(snapshot, "copy")
+    for flags in ("", "--network copy"):
+        assert_same_predictions(
+            dacli(f"predict pictures/b --model model.npz {flags}").rows, expected
+        )
+
+
+def test_new_pictures_need_the_very_network_of_the_run(dacli, paths):
+    save_transformers("ViTModel", VIT)
+    dacli("run pictures --features own --method ot")
+    expected = dacli("predict").rows
+    assert_same_predictions(dacli("predict pictures/b").rows, expected)
+    dacli("export model.npz")
+    assert "--network" in one_line(dacli("predict pictures/b --model model.npz", status=2))
+
+    Path("own").rename("moved")
+    assert "is not at" in one_line(dacli("predict pictures/b", status=2))
+    save_transformers("ViTModel", VIT)
+    for flags in ("", "--model model.npz --network own"):
+        assert "other weights" in one_line(dacli(f"predict pictures/b {flags}", status=2))
+    dacli("embed --model own")
+    for flags in ("--run ot", "--model model.npz"):
+        assert_same_predictions(dacli(f"predict pictures/b --network moved {flags}").rows, expected)

@@ -38,3 +38,5 @@ class EmbeddingModel:
     """Takes the value of `--device`."""
     folder: Path | None = None
     """Where the user keeps it, if it is the user's own."""
+    revision: str | None = None
+    """Its commit on the hub, if it is from there."""

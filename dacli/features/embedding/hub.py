@@ -14,30 +14,30 @@ from dacli.features.embedding.model_folder import DESCRIPTIONS, WEIGHT_PATTERNS,
 _REFUSALS = (401, 403, 404)
 
 
-def downloaded(name: str) -> ModelFolder:
+def downloaded(name: str, revision: str | None = None) -> ModelFolder:
     """Return the copy on this machine. Only if it is not complete is the hub asked."""
     logging.set_verbosity_error()
     disable_progress_bars()
+
+    def snapshot(*patterns: str, **options: bool) -> ModelFolder:
+        path = snapshot_download(name, revision=revision, allow_patterns=list(patterns), **options)
+        return ModelFolder(Path(path), name)
+
     with suppress(LocalEntryNotFoundError, HFValidationError, InputError):
-        folder = _snapshot(name, *DESCRIPTIONS, *WEIGHT_PATTERNS, local_files_only=True)
+        folder = snapshot(*DESCRIPTIONS, *WEIGHT_PATTERNS, local_files_only=True)
         folder.files()
         return folder
     try:
         with progress(f"Downloading {name}"):
             # A model that takes no pictures is refused before its weights are fetched. Unless
             # forced, the client would answer a failure with the part that it has.
-            _snapshot(name, *DESCRIPTIONS, force_download=True).library()
-            return _snapshot(name, *DESCRIPTIONS, *WEIGHT_PATTERNS)
+            snapshot(*DESCRIPTIONS, force_download=True).library()
+            return snapshot(*DESCRIPTIONS, *WEIGHT_PATTERNS)
     except InputError:
         raise
     except Exception as error:
         # Besides the client's own errors, those of its HTTP library come through.
         raise _explained(name, error) from error
-
-
-def _snapshot(name: str, *patterns: str, **options: bool) -> ModelFolder:
-    path = snapshot_download(name, allow_patterns=list(patterns), **options)
-    return ModelFolder(Path(path), name)
 
 
 def _explained(name: str, error: Exception) -> Exception:

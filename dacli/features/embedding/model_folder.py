@@ -44,12 +44,12 @@ class ModelFolder:
         """Return all that decide the features, or say which one is lacking."""
         return [*self._present(DESCRIPTIONS), *self._weights()]
 
-    def digest(self) -> str:
+    def digest(self, version: str = __version__) -> str:
         hashes = {}
         for name in self.files():
             with (self.path / name).open("rb") as file:
                 hashes[name] = hashlib.file_digest(file, "sha256").hexdigest()
-        return digest(hashes, __version__)
+        return digest(hashes, version)
 
     def _weights(self) -> list[str]:
         names = [_WEIGHTS]

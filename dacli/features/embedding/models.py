@@ -4,6 +4,7 @@ import re
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TypedDict
 
 from dacli.core.errors import InputError
 from dacli.core.params import AUTO
@@ -20,6 +21,17 @@ _DEVICE = re.compile(r"auto|cpu|mps|cuda(:\d+)?")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 
+class NetworkOrigin(TypedDict):
+    """What tells the network that made some features from all others."""
+
+    name: str
+    """On the hub, or the last part of a folder's path."""
+    revision: str | None
+    digest: str
+    version: str
+    """Of the dacli that took the digest."""
+
+
 def find_model(name: str) -> EmbeddingModel:
     """Take `hog`, else a folder, else a name on the Hugging Face Hub, which is downloaded once."""
     if name == HOG:
@@ -32,7 +44,27 @@ def find_model(name: str) -> EmbeddingModel:
         hashed,
         partial(_load_network, folder),
         folder.path if is_own else None,
+        None if is_own else folder.path.name,
     )
+
+
+def load_again(origin: NetworkOrigin, copy: str | None, device: str) -> Embedder:
+    """Load that very network, from the folder `copy` or else from the hub."""
+    name = origin["name"]
+    if copy and Path(copy).is_dir():
+        folder = ModelFolder(Path(copy), copy)
+    elif copy or not _HUB_NAME.fullmatch(name):
+        where = f", which is not at {copy}" if copy else ""
+        raise InputError(f"the run needs the network {name}{where}; give its folder as --network")
+    else:
+        folder = _from_hub(name, origin["revision"])
+    if folder.digest(origin["version"]) != origin["digest"]:
+        wanted = f"{name} at revision {origin['revision']}" if origin["revision"] else name
+        raise InputError(
+            f"{folder.name} has other weights or settings than the network that the run was made "
+            f"with, {wanted}; give a folder with that one as --network"
+        )
+    return _load_network(folder, device)
 
 
 def model_title(name: str) -> str:
@@ -50,7 +82,7 @@ def _is_folder(name: str) -> bool:
     return name not in ("", HOG, "lbp", "pixels") and Path(name).is_dir()
 
 
-def _from_hub(name: str) -> ModelFolder:
+def _from_hub(name: str, revision: str | None = None) -> ModelFolder:
     if not _HUB_NAME.fullmatch(name) or Path(name).is_file():
         raise InputError(
             f"unknown model {name!r}; give hog, a Hugging Face name such as "
@@ -61,7 +93,7 @@ def _from_hub(name: str) -> ModelFolder:
         raise missing_extra(name)
     from dacli.features.embedding.hub import downloaded
 
-    return downloaded(name)
+    return downloaded(name, revision)
 
 
 def _load_hog(_device: str) -> Embedder:

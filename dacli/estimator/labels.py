@@ -1,0 +1,83 @@
+"""Labels of any Python type, and the texts that stand for them in a run."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import column_or_1d
+
+from dacli.core.arrays import Array
+from dacli.core.errors import InputError
+from dacli.core.labels import UNLABELLED, label_key
+
+_FEWEST_QUANTITIES = 10
+
+
+@dataclass(frozen=True)
+class Coded:
+    values: Array
+    """The distinct ones, sorted, in the type they came in."""
+    codes: Array
+    """Each sample's position in `values`, or -1 where it has none."""
+
+    @staticmethod
+    def of(given: Any, name: str, count: int) -> "Coded":
+        """None, NaN and blank text are no value."""
+        column = _column(given, name)
+        if len(column) != count:
+            raise InputError(f"{name} has {len(column):,} values for {count:,} samples")
+        blank = [each for each in column.unique() if isinstance(each, str) and not each.strip()]
+        known = ~(column.isna() | column.isin(blank)).to_numpy()
+        codes = np.full(count, -1)
+        codes[known], distinct = pd.factorize(np.asarray(column[known]), sort=True)
+        if isinstance(given, np.ndarray):
+            distinct = distinct.astype(given.dtype)
+        else:
+            distinct = pd.Series(distinct).infer_objects().to_numpy()
+        return Coded(distinct, codes)
+
+    def names(self) -> list[str]:
+        """Return the values as a file would hold them, or numbers if that would merge some."""
+        texts = list(map(_text, self.values))
+        if len(set(map(label_key, texts))) < len(texts):
+            return list(map(str, range(len(texts))))
+        return texts
+
+    def texts(self) -> Array:
+        return np.array([*self.names(), UNLABELLED])[self.codes]
+
+
+def class_labels(y: Any, count: int) -> Coded:
+    if y is None:
+        raise InputError("Adapter requires y to be passed, but the target y is None")
+    labels = Coded.of(y, "y", count)
+    values = labels.values
+    if values.dtype.kind == "f" and np.isinf(values).any():
+        raise InputError("y contains infinity; write NaN for a sample without a label")
+    has_fractions = values.dtype.kind == "f" and (values % 1).any()
+    if has_fractions and len(values) >= max(_FEWEST_QUANTITIES, count / 2):
+        raise InputError(
+            f"Unknown label type: y has {len(values):,} different fractional values, so it looks "
+            "continuous; Adapter takes classes"
+        )
+    return labels
+
+
+def _column(given: Any, name: str) -> Any:
+    if isinstance(given, pd.DataFrame) and given.shape[1] == 1:
+        given = given.iloc[:, 0]
+    if isinstance(given, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+        return pd.Series(given)
+    # As objects, since NumPy would turn the numbers beside a text into text.
+    array = np.asarray(given, dtype=object if isinstance(given, list | tuple) else None)
+    if array.shape[1:] not in ((), (1,)) or not array.ndim:
+        raise InputError(f"{name} has the shape {array.shape}; give one value for each sample")
+    array = column_or_1d(array, warn=True)
+    return pd.Series(array, dtype=object if array.dtype.kind in "OSU" else None)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float | np.floating):
+        return np.format_float_positional(value, trim="-")
+    return str(value).strip()
