@@ -44,6 +44,10 @@ class ComponentMethod(KernelMethod):
         choices=("none", "linear", "rbf"),
     )
 
+    @property
+    def is_gaussian(self) -> bool:
+        return self.kernel == "rbf"
+
 
 class Components:
     """The eigenproblem of one task, prepared for any MMD matrix."""
@@ -53,7 +57,7 @@ class Components:
         self._lengths = method.chosen_lengths(task.target)
         self._rescale: list[Step] = [UnitLength(2)] if self._lengths == "unit" else []
         rows = mapped(Rows.stack([task.source.rows, task.target]), self._rescale)
-        self._basis = self._gaussian(rows) if method.kernel == "rbf" else self._linear(rows.dense())
+        self._basis = self._gaussian(rows) if method.is_gaussian else self._linear(rows.dense())
         coordinates = self._basis.coordinates
         self._scatter = column_gram(coordinates, coordinates.mean(axis=0))
         self._spread = _spread(task.source.rows)

@@ -27,7 +27,7 @@ class JointDistributionAdaptation(ComponentMethod):
 
     rounds: int = param(10, "The most rounds; it stops sooner if no label changes.", ge=1)
 
-    def adapt(self, task: Task) -> Adapted:
+    def trained(self, task: Task) -> Adapted:
         components = Components(self, task)
         axes = components.axes(marginal_factor(len(task.source.y), len(task.target)))
         if not axes.size:

@@ -1,16 +1,18 @@
 """What the kernel methods share: rows of unit length, and a Gaussian kernel through landmarks."""
 
-from dataclasses import dataclass
+from abc import abstractmethod
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from dacli.classifiers import Model
 from dacli.core.arrays import Array
 from dacli.core.errors import add_note
 from dacli.core.memory import require_memory
 from dacli.core.params import AUTO, param
 from dacli.core.rows import Rows
 from dacli.features.normalize import Step
-from dacli.methods.base import Method
+from dacli.methods.base import Adapted, Method, Task
 from dacli.numerics.kernels import Landmarks, evenly_spaced, gaussian
 from dacli.numerics.neighbours import Points
 from dacli.numerics.sketch import sketched
@@ -20,6 +22,7 @@ _UNIT_WIDTH = 20
 _CHUNK_VALUES = 1 << 21
 # The median distance is measured on this many rows, with at most this many columns.
 _MEDIAN_ROWS, _MEDIAN_COLUMNS = 500, 4096
+_LEAST_PER_CLASS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +57,40 @@ class KernelMethod(Method):
         choices=(AUTO, "unit", "keep"),
     )
     width: float = param(
-        0.7, "The Gaussian kernel's deviation, as a share of the median distance.", gt=0
+        0.7, "The Gaussian kernel's deviation, as a share of the median distance.", ge=1e-3, le=1e3
     )
     landmarks: int = param(
         2500, "With more samples in all, the Gaussian kernel is taken with this many of them.", ge=1
     )
+    samples: int = param(
+        10_000, "The Gaussian kernel is trained on about this many of a larger domain.", ge=2
+    )
+
+    @property
+    def is_gaussian(self) -> bool:
+        return True
+
+    @abstractmethod
+    def trained(self, task: Task) -> Adapted:
+        """Label the target with a model that takes any row."""
+
+    def adapt(self, task: Task) -> Adapted:
+        most = max(len(task.source.y), len(task.target))
+        if most <= self.samples or not self.is_gaussian:
+            return self.trained(task)
+        add_note(
+            f"trained on about {self.samples:,} samples of each larger domain; -p samples={most} "
+            "takes all"
+        )
+        source = task.source.take(task.source.thinned(self.samples, _LEAST_PER_CLASS))
+        target = task.target.take(evenly_spaced(np.arange(len(task.target)), self.samples))
+        adapted = self.trained(replace(task, sources=(source,), target=target))
+        assert adapted.model is not None
+        probabilities = adapted.model.probabilities(task.target)
+        beliefs = _beliefs(adapted.model, task.source.rows, len(source.classes))
+        return replace(
+            adapted, probabilities=probabilities, aligned=(beliefs, Rows.of(probabilities))
+        )
 
     def chosen_lengths(self, rows: Rows) -> str:
         if self.lengths != AUTO:
@@ -74,9 +106,14 @@ class KernelMethod(Method):
         )
         if len(numbers) < len(rows):
             add_note(
-                f"{self.name}: the kernel is approximated through {len(numbers):,} of the "
+                f"the kernel is approximated through {len(numbers):,} of the "
                 f"{len(rows):,} samples; -p landmarks={len(rows)} makes it exact"
             )
         some = rows.take(evenly_spaced(np.arange(len(rows)), _MEDIAN_ROWS))
         median = Landmarks(sketched(some, _MEDIAN_COLUMNS, seed)).unit ** 0.5
         return GaussianColumns(np.asarray(rows.take(numbers).dense(), float), self.width * median)
+
+
+def _beliefs(model: Model, rows: Rows, classes: int) -> Rows:
+    """Return the model's probabilities, computed only if a figure asks for them."""
+    return Rows(lambda index: model.probabilities(rows.take(index)), len(rows), (classes,), float)

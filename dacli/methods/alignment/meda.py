@@ -55,7 +55,7 @@ class ManifoldEmbeddedAlignment(KernelMethod):
     )
     rounds: int = param(10, "The most rounds; it stops sooner if no label changes.", ge=1)
 
-    def adapt(self, task: Task) -> Adapted:
+    def trained(self, task: Task) -> Adapted:
         source, count = task.source, len(task.source.y)
         rows, lengths = Rows.stack([source.rows, task.target]), self.chosen_lengths(task.target)
         dim, flow = self._flow(task, rows)

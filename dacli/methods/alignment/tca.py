@@ -22,7 +22,7 @@ class TransferComponents(ComponentMethod):
 
     name = "tca"
 
-    def adapt(self, task: Task) -> Adapted:
+    def trained(self, task: Task) -> Adapted:
         components = Components(self, task)
         axes = components.axes(marginal_factor(len(task.source.y), len(task.target)))
         return components.adapted(axes) if axes.size else unaligned(task, self.name)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from dacli.core.arrays import Array
+from dacli.core.errors import add_note
 from dacli.core.labeled import Labeled
 from dacli.core.params import param
 from dacli.core.progress import progress
@@ -36,6 +37,9 @@ class SelfTraining(Method):
 
     rounds: int = param(5, "How often the classifier is trained again.", ge=1)
     neighbours: int = param(10, "Of each target sample in the graph.", ge=1)
+    samples: int = param(
+        10_000, "A larger target is linked within random parts of at most this size.", ge=2
+    )
     smoothing: float = param(0.6, "The neighbours' share in a sample's belief.", ge=0, le=0.99)
     balance: float = param(
         0.5,
@@ -74,7 +78,15 @@ class SelfTraining(Method):
             center, axes = principal_axes(evenly_spaced(x, _AXES_ROWS), _GRAPH_AXES)
             if axes.size:
                 x = Rows.of(x).apply(lambda chunk: (chunk - center) @ axes)
-        neighbours = other_neighbours(x, self.neighbours)
+        # The rows are in no meaningful order, so each part is a fair sample of the target.
+        parts = np.array_split(np.arange(len(x)), min(-(-len(x) // self.samples), len(x) // 2) or 1)
+        if len(parts) > 1:
+            add_note(
+                f"neighbours were sought within {len(parts):,} random parts of the target; "
+                f"-p samples={len(x)} seeks them in all of it"
+            )
+        count = min(self.neighbours, len(parts[-1]) - 1)
+        neighbours = np.vstack([part[other_neighbours(x[part], count)] for part in parts])
         return normalised_adjacency(neighbours, np.ones(neighbours.shape))
 
 

@@ -145,3 +145,17 @@ def test_all_run_on_patterns_with_the_template_and_draw_their_figure(dacli, donu
         assert (tmp_path / f"{name}.svg").stat().st_size
     runs = dacli("evaluate --format json").json["runs"]
     assert min(run["accuracy"] for run in runs if run["name"] in NAMES) > 50
+
+
+@pytest.mark.parametrize("name", ["tca", "jda", "meda"])
+def test_a_kernel_trained_on_some_samples_labels_them_all(name):
+    (x, y), (target, _) = blobs(0, 500), blobs(1, 400, shift=0.5)
+    kernel = {} if name == "meda" else {"kernel": "rbf"}
+    some, whole = (
+        solved(x, y, target, METHODS[name](samples=samples, **kernel), LOGISTIC)
+        for samples in (150, 500)
+    )
+    assert "-p samples=500" in some.notes[0]
+    assert not whole.notes
+    assert np.mean(predicted(some) == predicted(whole)) > 0.95
+    assert [len(rows.dense()) for rows in some.adapted.aligned] == [500, 400]

@@ -27,3 +27,9 @@ def test_the_boundary_follows_clusters_that_have_moved():
 def test_no_harm_without_a_shift(shares, width):
     task = class_shares(0, shares, shares, 1000, width)
     assert accuracy(task, "self-training") >= accuracy(task) - 2
+
+
+def test_a_target_linked_in_parts_keeps_most_of_the_gain():
+    task = moved_clusters(0)
+    plain, whole = accuracy(task), accuracy(task, "self-training")
+    assert accuracy(task, "self-training", samples=300) - plain >= 0.8 * (whole - plain) > 0
