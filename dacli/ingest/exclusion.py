@@ -13,12 +13,13 @@ import numpy as np
 
 from dacli.core.domain import Domain
 from dacli.core.errors import InputError, listing
-from dacli.ingest.formats import has_picture_name
+from dacli.ingest.formats import PARQUET_SUFFIXES, WORKBOOK_SUFFIXES, has_picture_name, suffix_of
 from dacli.ingest.hashes import PictureDomain
 from dacli.ingest.label_table import is_id_heading, read_id_column
 from dacli.ingest.layout import Part, PictureFolder
 from dacli.ingest.mentions import Sample, find_mentions
 from dacli.ingest.picture_lists import content_lines
+from dacli.ingest.sources import read_rows
 from dacli.ingest.text import read_text
 
 _COMMENT = re.compile(r"\s#(?![0-9])")
@@ -35,8 +36,7 @@ class Exclusion:
     def read(path: Path, encoding: str | None) -> "Exclusion":
         names = read_id_column(path, encoding)
         if names is None:
-            lines = content_lines(read_text(path, encoding).lines())
-            names = [_name_in(line) for _, line in lines]
+            names = [_name_in(line) for _, line in content_lines(_lines(path, encoding))]
             names = names[1:] if names and is_id_heading(names[0]) else names
         return Exclusion(path, tuple(dict.fromkeys(filter(None, names))))
 
@@ -86,6 +86,12 @@ class Exclusion:
             raise InputError(f"{self.path}: leaves nothing of {domain}; leave out its path instead")
         note = f"Left out by {self.path.name} ({len(gone):,}): {listing(gone.values(), 5)}."
         return [index for index in range(count) if index not in gone], (note,) if gone else ()
+
+
+def _lines(path: Path, encoding: str | None) -> Iterable[str]:
+    if suffix_of(path) in WORKBOOK_SUFFIXES | PARQUET_SUFFIXES:
+        return ("\t".join(row.cells) for row in read_rows(path, encoding))
+    return read_text(path, encoding).lines()
 
 
 def _name_in(line: str) -> str:

@@ -10,6 +10,8 @@ from dacli.core.domain import Domain
 from dacli.ingest.files import is_file, open_file
 from dacli.store.artifact import digest
 
+_BLOCK = 1 << 16
+
 
 @dataclass(frozen=True, kw_only=True)
 class PictureDomain(Domain):
@@ -18,7 +20,11 @@ class PictureDomain(Domain):
 
 
 def stream_hash(file: BufferedIOBase) -> str:
-    return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+    # `hashlib.file_digest` takes longer to clear its buffer than to hash a small picture.
+    hashed = hashlib.sha256()
+    while block := file.read(_BLOCK):
+        hashed.update(block)
+    return hashed.hexdigest()[:32]
 
 
 def file_hash(path: Path) -> str | None:

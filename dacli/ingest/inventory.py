@@ -33,6 +33,14 @@ class Survey:
     exclusion: Exclusion | None = None
     """What `--exclude` names besides the pictures that `parts` already lack."""
 
+    @property
+    def files(self) -> set[Path]:
+        """All that is read, with the lists and tables that name pictures."""
+        folders = [part for part in self.parts if isinstance(part, PictureFolder)]
+        beside = [each.path for each in (*folders, self.description, self.exclusion) if each]
+        tables = [table for folder in folders for table in folder.label_tables]
+        return {*self.file_hashes, *beside, *tables}
+
 
 def survey(inputs: Sequence[Input], options: ReadOptions) -> Survey:
     """Return what `read_dataset` will read."""

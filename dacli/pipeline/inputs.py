@@ -22,8 +22,7 @@ def record_inputs(
     dataset["options"] = dataset["options"] | {"exclude": exclude}
 
 
-def survey_again(workdir: Workdir, dataset: DatasetEntry) -> tuple[str, Survey | None]:
-    """Tell whether the files are current, changed or missing; if current, give their survey."""
+def recorded_inputs(workdir: Workdir, dataset: DatasetEntry) -> tuple[list[Input], ReadOptions]:
     inputs = [
         Input(workdir.locate(each["path"]), each["name"], each["one_domain"])
         for each in dataset["inputs"]
@@ -31,6 +30,12 @@ def survey_again(workdir: Workdir, dataset: DatasetEntry) -> tuple[str, Survey |
     options = ReadOptions(**dataset["options"])
     if options.exclude:
         options = replace(options, exclude=str(workdir.locate(options.exclude)))
+    return inputs, options
+
+
+def survey_again(workdir: Workdir, dataset: DatasetEntry) -> tuple[str, Survey | None]:
+    """Tell whether the files are current, changed or missing; if current, give their survey."""
+    inputs, options = recorded_inputs(workdir, dataset)
     try:
         if not all(is_file(each.path) or is_folder(each.path) for each in inputs):
             return "missing", None

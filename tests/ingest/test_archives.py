@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from dacli.ingest import ReadOptions, parse_input, survey
-from tests.ingest.summaries import all_notes, labels_by_id
+from tests.ingest.helpers import all_notes, labels_by_id
 
 PICTURES = ("a/top/1.png", "a/side/2.png", "b/1.png", "b/2.png")
 
@@ -60,9 +60,10 @@ def test_lists_and_tables_in_archives(pack, write, read):
     shutil.make_archive("lists", "zip", base_dir="r")
     assert labels_by_id(read("lists.zip")) == {"lists": {"top/1.png": "4"}}
     write("r/t.csv", "x,label\n1,a\n2,b\n")
+    np.savez("r/m.npz", X=[[1.0], [2.0]], y=["a", "b"])
     paths = (
         pack("one.csv.zip", {"data.csv": "t.csv"}),
-        pack("z.zip", {"u.csv": "t.csv", "v.csv": "t.csv"}),
+        pack("z.zip", {"u.csv": "t.csv", "v.npz": "m.npz"}),
     )
     found = {domain.name: domain.samples.tolist() for domain in read(*paths).domains}
     assert found == {name: [[1], [2]] for name in ("one", "u", "v")}
@@ -74,6 +75,18 @@ def test_names_without_the_unicode_flag(pack, read, encoding):
     stand_in = "Q" * len(stored)
     patch(pack("d.zip", {f"d/{stand_in}/1.png": "b/1.png"}), stand_in.encode(), stored)
     assert read("d=d.zip").domains[0].labels.tolist() == ["größe"]
+
+
+def test_embed_finds_the_pictures_of_archives_and_lists(pack, write, dacli):
+    write("r/a.list", "a/side/2.png 1\na/top/1.png 2\n")
+    pack("d.zip", {f"d/{name}": name for name in PICTURES})
+    features = []
+    for number, paths in enumerate(["r/a r/b", "d.zip", "r/a.list d.zip/d/b"]):
+        dacli(f"preprocess {paths} -w w{number}")
+        assert dacli(f"embed --model hog --format json -w w{number}").json["computed"] == 4
+        with np.load(next(Path(f"w{number}").glob("features/embed*"))) as stored:
+            features.append([stored["X0"], stored["X1"]])
+    np.testing.assert_array_equal(features[1:], [features[0]] * 2)
 
 
 def test_members_outside_the_archive_are_passed_over(pack, read):

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.ingest.summaries import all_notes, labels_by_id
+from tests.ingest.helpers import all_notes, labels_by_id
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from dacli.core.errors import InputError
 from dacli.ingest import Input, ReadOptions, parse_input
-from tests.ingest.summaries import labels_by_id
+from tests.ingest.helpers import labels_by_id
 
 
 def test_root_mixes_labelled_unlabelled_and_partly_labelled_domains(draw, read):

@@ -1,7 +1,8 @@
+import openpyxl
 import pytest
 
 from dacli.ingest import ReadOptions, parse_input, survey
-from tests.ingest.summaries import all_notes, labels_by_id
+from tests.ingest.helpers import all_notes, labels_by_id
 
 
 @pytest.mark.parametrize(
@@ -36,6 +37,16 @@ def test_folders_are_no_labels_beside_a_table(draw, write, read, paths):
     }
     assert "not found: 'gone.png'" in all_notes(dataset)
     assert "lists 1 of 2 pictures; they replace june, may" in all_notes(dataset)
+
+
+def test_a_workbook_as_label_table_and_as_exclude_file(draw, read):
+    draw("a/1.png", "a/2.png", "a/3.png")
+    for name, rows in {"a/labels": [("File", "Label"), ("1.png", -1.0)], "x": [("2.png",)]}.items():
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save(f"{name}.xlsx")
+    assert labels_by_id(read("a", exclude="x.xlsx")) == {"a": {"1.png": "-1", "3.png": ""}}
 
 
 def test_a_table_above_the_domains(draw, write, read, refusal):

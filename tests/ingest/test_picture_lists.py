@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.ingest.summaries import all_notes, labels_by_id
+from tests.ingest.helpers import all_notes, labels_by_id
 
 CLOCK, BED = "Alarm Clock/my 1.jpg", "Bed/2.jpg"
 

@@ -1,5 +1,3 @@
-import struct
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +5,9 @@ import pytest
 from PIL import Image
 
 from dacli.core.parallel import use_jobs
+from dacli.features.lbp import LocalPatterns
+from dacli.features.pictures import unit_pictures
+from tests.ingest.helpers import png_header
 
 INK = np.array([[1, 1, 1, 0], [1, 0, 0, 0], [0, 0, 1, 0]], dtype=bool)
 PAGE = np.where(INK, 0, 255).astype(np.uint8)
@@ -78,17 +79,36 @@ def test_deep_pictures_keep_their_depth_beside_shallow_ones(decoded, read, level
     np.testing.assert_array_equal(samples, [PAGE, levels, PAGE])
 
 
+def test_one_picture_in_five_forms_gives_the_same_patterns(write, read):
+    levels = np.random.default_rng(0).integers(0, 256, (100, 150), dtype=np.uint8)
+    levels[:50, :70], levels[60:, 90:] = 255, 0
+    image, upright = Image.fromarray(levels), Image.Exif()
+    upright[0x0112] = 8
+    ink_on_clear = np.dstack([np.zeros_like(levels)] * 3 + [255 - levels])
+    image.save(write("d/0.png", b""))
+    Image.fromarray(ink_on_clear).save("d/clear.png")
+    Image.fromarray(levels * np.uint16(257)).save("d/deep.png")
+    image.convert("CMYK").save("d/print.tif")
+    palette = Image.fromarray(255 - levels)
+    palette.putpalette(np.repeat(np.arange(255, -1, -1), 3).tolist())
+    palette.save("d/palette.gif")
+    Image.fromarray(np.rot90(levels, -1)).save("d/turned.png", exif=upright)
+    plain, *others = LocalPatterns().planes(read("d").domains[0].samples)
+    assert plain.mean() > 0.05
+    # Resizing rounds an 8-bit picture twice, and a pattern is the difference of two levels.
+    np.testing.assert_allclose(others, [plain] * 5, atol=2 / 255)
+
+
+def test_a_blank_picture_is_kept_and_gives_no_nan(write, read):
+    Image.new("RGBA", (9, 9)).save(write("d/clear.png", b""))
+    samples = read("d").domains[0].samples
+    assert not LocalPatterns().planes(samples).any()
+    assert not unit_pictures(samples).any()
+
+
 def test_resizing_is_bilinear_and_width_comes_first(write, read):
     Image.fromarray(np.tile(np.uint8([0, 200]), (2, 1))).save(write("d/1.png", b""))
     assert read("d", size=(4, 3)).domains[0].samples[0].tolist() == [[0, 50, 150, 200]] * 3
-
-
-def png_header(width, height):
-    chunks = (b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0), b"IDAT")
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-        for chunk in chunks
-    )
 
 
 def test_unreadable_pictures_make_one_list_or_are_skipped(draw, write, read, refusal):
