@@ -1,0 +1,32 @@
+"""A cell as the stage commands that repeat it."""
+
+from pathlib import Path
+
+from dacli.batch.plan import Cell, Plan
+from dacli.pipeline import commands
+
+
+def cell_commands(plan: Plan, cell: Cell) -> list[str]:
+    """Return shell lines. They work in a directory of their own, where no `fit` has a say."""
+    problem = cell.problem
+    roles = [source["name"] for source in problem.task.sources], problem.task.target["name"]
+    is_network = "model" in problem.identity
+    features = commands.features_command(
+        problem.identity, Path(problem.features.name) if is_network else None
+    )
+    adapt = commands.adapt_command(
+        *roles, cell.settings.record(), cell.method.name, cell.method.settings()
+    )
+    if problem.features.is_tuned:
+        features += commands.role_words(*roles)
+    if problem.identity["kind"] == "pixels":
+        adapt += ["--features", "pixels"]
+    last = ["evaluate", cell.method.name] if problem.task.target["labelled"] else ["predict"]
+    lines = (
+        commands.preprocess_command(plan.grid.inputs, plan.grid.options),
+        features,
+        adapt,
+        last,
+    )
+    place = ["-w", str(plan.workdir / f"cell-{cell.number}")]
+    return [commands.shell_line([*words, *place]) for words in lines if words]

@@ -1,0 +1,171 @@
+"""The numbers of a grid's table: methods by tasks, beside no adaptation."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from dacli.batch.merit import chosen_cell
+from dacli.batch.plan import Cell, Entry
+from dacli.batch.results import Results
+from dacli.evaluation.paired import holm, signed_rank_p
+from dacli.methods.none import NoAdaptation
+from dacli.pipeline.roles import Roles
+
+_NO_ADAPTATION = Entry(NoAdaptation.name, {NoAdaptation(): {}})
+_ROUNDING = 1e-9
+
+Measure = Callable[[Cell], float | None]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One method on one task. It exists only if every seed has a result."""
+
+    cells: Sequence[Cell]
+    """For each seed, that of the setting which was chosen without target labels."""
+    by_seed: Sequence[float]
+    oracle: float
+    """The mean with each seed's best setting by the same measure."""
+
+    @property
+    def mean(self) -> float:
+        return fmean(self.by_seed)
+
+    @property
+    def spread(self) -> float | None:
+        return _deviation(self.by_seed)
+
+
+@dataclass(frozen=True)
+class Row:
+    """Accuracies are percentages. What rests on all tasks is None if one of them is missing."""
+
+    setup: Mapping[str, str]
+    entry: Entry
+    figures: Sequence[Figure | None]
+    """By task."""
+    used_seed: bool
+    mean: float | None = None
+    spread: float | None = None
+    """The standard deviation over seeds of the mean over tasks."""
+    oracle: float | None = None
+    """Only for a method with a list of settings."""
+    gain: float | None = None
+    harmed: int | None = None
+    """On how many tasks it is below no adaptation."""
+    p_value: float | None = None
+    p_holm: float | None = None
+
+    @property
+    def chosen(self) -> Counter[str]:
+        """How often each setting of a list was chosen."""
+        cells = (cell for figure in self.figures if figure for cell in figure.cells)
+        return Counter(filter(None, (self.entry.setting(cell.method) for cell in cells)))
+
+
+@dataclass(frozen=True)
+class Summary:
+    tasks: list[Roles]
+    rows: list[Row]
+    """For each setup: no adaptation, then the methods."""
+
+
+def summarise(results: Results, balanced: bool = False) -> Summary:
+    """Tabulate the tasks whose target has labels."""
+
+    def balanced_accuracy(cell: Cell) -> float | None:
+        score = results.score(cell)
+        return score.balanced_accuracy if score else None
+
+    return _summary(results, True, balanced_accuracy if balanced else results.accuracy)
+
+
+def summarise_estimates(results: Results) -> Summary:
+    """Tabulate the estimated accuracy on the other tasks, which supports no test or oracle."""
+
+    def estimated(cell: Cell) -> float | None:
+        estimate = results.estimate(cell)
+        return estimate.accuracy if estimate else None
+
+    summary = _summary(results, False, estimated)
+    rows = [replace(r, oracle=None, harmed=None, p_value=None, p_holm=None) for r in summary.rows]
+    return Summary(summary.tasks, rows)
+
+
+def _summary(results: Results, labelled: bool, measure: Measure) -> Summary:
+    plan = results.plan
+    tasks = [task for task in plan.tasks if bool(task.target["labelled"]) == labelled]
+    # By setup, entry, task and seed: the cells of the entry's settings.
+    nested: defaultdict[int, dict[Entry, dict[int, dict[int, list[Cell]]]]] = defaultdict(dict)
+    setups = {}
+    for cell in results.needed:
+        problem = cell.problem
+        is_shown = cell.entry or isinstance(cell.method, NoAdaptation)
+        if is_shown and bool(problem.task.target["labelled"]) == labelled:
+            setups[id(problem.setup)] = problem.setup
+            by_task = nested[id(problem.setup)].setdefault(cell.entry or _NO_ADAPTATION, {})
+            by_task.setdefault(id(problem), {}).setdefault(cell.seed, []).append(cell)
+
+    rows = []
+    for key, by_entry in nested.items():
+        baseline, *others = (
+            _row(results, setups[key], entry, [list(t.values()) for t in by_task.values()], measure)
+            for entry, by_task in by_entry.items()
+        )
+        rows += [baseline, *(_compared(row, baseline) for row in others)]
+    corrected = iter(holm([row.p_value for row in rows if row.p_value is not None]))
+    rows = [row if row.p_value is None else replace(row, p_holm=next(corrected)) for row in rows]
+    return Summary(tasks, rows)
+
+
+def _row(
+    results: Results,
+    setup: Mapping[str, str],
+    entry: Entry,
+    by_task: list[list[list[Cell]]],
+    measure: Measure,
+) -> Row:
+    figures = [_figure(results, by_seed, measure) for by_seed in by_task]
+    present = [figure for figure in figures if figure]
+    found = (results.of(cell) for seeds in by_task for cells in seeds for cell in cells)
+    used_seed = any(each and each.used_seed for each in found)
+    if len(present) < len(figures):
+        return Row(setup, entry, figures, used_seed)
+    by_seed = list(map(fmean, zip(*(figure.by_seed for figure in present), strict=True)))
+    oracle = fmean([figure.oracle for figure in present]) if len(entry.given) > 1 else None
+    return Row(setup, entry, figures, used_seed, fmean(by_seed), _deviation(by_seed), oracle)
+
+
+def _figure(results: Results, by_seed: list[list[Cell]], measure: Measure) -> Figure | None:
+    chosen, values, best = [], [], []
+    for cells in by_seed:
+        measured = [(cell, value) for cell in cells if (value := measure(cell)) is not None]
+        if not measured:
+            return None
+        place = chosen_cell([found for cell, _ in measured if (found := results.of(cell))])
+        chosen.append(measured[place][0])
+        values.append(measured[place][1])
+        best.append(max(value for _, value in measured))
+    return Figure(chosen, values, fmean(best))
+
+
+def _compared(row: Row, baseline: Row) -> Row:
+    pairs = zip(row.figures, baseline.figures, strict=True)
+    gains = [ours.mean - theirs.mean for ours, theirs in pairs if ours and theirs]
+    if len(gains) < len(row.figures):
+        return row
+    return replace(
+        row,
+        gain=fmean(gains),
+        harmed=sum(gain < -_ROUNDING for gain in gains),
+        p_value=signed_rank_p(gains) if len(gains) > 1 else None,
+    )
+
+
+def _deviation(values: Sequence[float]) -> float | None:
+    if len(values) < 2:
+        return None
+    mean = fmean(values)
+    return math.sqrt(sum((value - mean) ** 2 for value in values) / (len(values) - 1))

@@ -1,0 +1,87 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from dacli.cli import options as o
+from dacli.cli.console import show, tell, tell_notes, write
+from dacli.core.errors import InputError
+
+GridBase = Annotated[
+    Path | None,
+    Option(
+        "--data", metavar="DIR", help="Where the grid's paths start.  [default: the file's folder]"
+    ),
+]
+
+
+def batch(
+    *,
+    file: Annotated[Path, Argument(metavar="FILE.yaml", help="The grid.")],
+    base: GridBase = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="List the cells, and run none.")] = False,
+    cells: Annotated[bool, Option("--cells", help="Show each cell instead of the table.")] = False,
+    commands: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="Print the stage commands that repeat cell N; run none."),
+    ] = None,
+    predictions: Annotated[
+        Path | None, Option(metavar="DIR", help="Write each cell's predictions there, as CSV.")
+    ] = None,
+    balanced: Annotated[bool, Option("--balanced", help="Tabulate balanced accuracy.")] = False,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run the cells on this Dask scheduler.")
+    ] = None,
+    device: o.Device = "auto",
+    seed: Annotated[
+        int, Option(min=0, max=2**32 - 1, metavar="N", help="The seed, if the file lists none.")
+    ] = 0,
+    force: o.Force = False,
+    form: o.Format = "table",
+    workdir: o.WorkdirPath = o.DEFAULT_WORKDIR,
+) -> None:
+    """Run a grid of experiments, and print its table. Finished cells are never run again.
+
+    \b
+    Example:
+      dacli batch study.yaml --dry-run
+      dacli batch study.yaml --format latex > table.tex
+      dacli batch study.yaml --commands 17
+    """
+    from dacli.batch.commands import cell_commands
+    from dacli.batch.grid import read_grid
+    from dacli.batch.plan import plan_grid
+    from dacli.batch.results import Results
+    from dacli.batch.schedule import run_cells
+    from dacli.report.grid import grid_result
+    from dacli.report.grid_cells import cells_result, failure_lines, note_lines, tally
+
+    runs = not dry_run and commands is None
+    if predictions and (not runs or predictions.is_file()):
+        raise InputError("--predictions names a folder, and goes without --dry-run and --commands")
+    plan = plan_grid(read_grid(file, base, seed), workdir, device, save=runs)
+    if commands is not None:
+        if commands > len(plan.cells):
+            raise InputError(f"--commands {commands}: {file} has {len(plan.cells):,} cells")
+        write("".join(line + "\n" for line in cell_commands(plan, plan.cells[commands - 1])))
+        return
+
+    tell_notes(plan.data.dataset["notes"])
+    results = Results(plan)
+    if not force:
+        results.load(with_arrays=predictions is not None)
+    if runs:
+        run_cells(results, scheduler, force)
+    if predictions:
+        from dacli.report.grid_predictions import write_predictions
+
+        count = write_predictions(results, predictions)
+        tell(f"Wrote the predictions of {count:,} cells to {predictions}; cells.csv lists them")
+    listing = cells or dry_run
+    show(cells_result(results, form) if listing else grid_result(results, form, balanced), form)
+    tell_notes(note_lines(results))
+    for line in failure_lines(results):
+        tell(f"Failed: {line}")
+    tell(tally(results))
+    if runs and results.failures:
+        raise Exit(1)

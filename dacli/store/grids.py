@@ -1,0 +1,77 @@
+"""The grids that a work directory remembers: what each one uses, and which cells failed."""
+
+import re
+import shutil
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from dacli.store.artifact import digest
+from dacli.store.cells import BATCH_FOLDER, RECORD_SUFFIX, CellStore, read_record, write_record
+from dacli.store.files import PARTIAL_FILES
+
+_KEY = re.compile(r"[0-9a-f]{20}")
+
+
+@dataclass(frozen=True)
+class RememberedGrid:
+    file: str
+    """As seen from the work directory, like `base`."""
+    base: str
+    """The folder that its paths start from."""
+    data: str
+    """The key of the folder that its data was read into."""
+    data_files: list[str]
+    """The artifacts that it uses there."""
+    keys: list[str]
+    """Of its cells. A stored cell's name is a key, and a seed after it if it used one."""
+    cells: int
+    finished: int
+    failures: Mapping[str, str] = field(default_factory=dict)
+    """The reasons of the last call, by the cell's name."""
+
+
+class GridStore:
+    def __init__(self, workdir: Path) -> None:
+        self._folder = workdir / BATCH_FOLDER
+        self._cells = CellStore(workdir).folder
+
+    def data_folder(self, key: str) -> Path:
+        return self._folder / "data" / key
+
+    def remember(self, grid: RememberedGrid) -> None:
+        write_record(self._path(grid.file, grid.base), {"grid": asdict(grid)})
+
+    def find(self, file: str, base: str) -> RememberedGrid | None:
+        return _read(self._path(file, base))
+
+    def all(self) -> list[RememberedGrid]:
+        found = map(_read, self._folder.glob(f"grids/*{RECORD_SUFFIX}"))
+        return sorted((grid for grid in found if grid), key=lambda grid: grid.file)
+
+    def sweep(self, kept: list[RememberedGrid]) -> dict[Path, int]:
+        """Forget all other grids, and delete the cells and data folders that only they use."""
+        paths = {self._path(grid.file, grid.base) for grid in kept}
+        keys = {key for grid in kept for key in (grid.data, *grid.keys)}
+        unused = [path for path in self._folder.glob("grids/*") if path not in paths]
+        named = (*self._cells.glob("*"), *self._folder.glob("data/*"))
+        unused += (path for path in named if path.name[:20] not in keys)
+        sizes = {}
+        for path in sorted(unused):
+            if not (_KEY.match(path.name) or path.match(PARTIAL_FILES)):
+                continue
+            if path.is_dir():
+                sizes[path] = sum(file.stat().st_size for file in path.rglob("*.npz"))
+                shutil.rmtree(path)
+            else:
+                sizes[path] = path.stat().st_size
+                path.unlink()
+        return sizes
+
+    def _path(self, file: str, base: str) -> Path:
+        return self._folder / "grids" / (digest(file, base) + RECORD_SUFFIX)
+
+
+def _read(path: Path) -> RememberedGrid | None:
+    record = read_record(path)
+    return RememberedGrid(**record["grid"]) if record else None

@@ -1,0 +1,89 @@
+"""The table, worked out again from the cells."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from tests.problems import blobs
+
+
+@pytest.fixture
+def study(grid, jobs, tmp_path):
+    for seed, name in enumerate("abc"):
+        x, y = blobs(seed, shift=seed, spread=2.5)
+        np.savez(tmp_path / name, X=x[8 * seed :], y=y[8 * seed :])
+    return grid(methods="[coral, {sa: {dim: [1, 2, 3]}}]", per_class=6, seeds="0..2")
+
+
+@pytest.mark.parametrize("measure", ["accuracy", "balanced_accuracy"])
+def test_each_number_follows_from_the_cells(dacli, study, measure):
+    result = dacli(f"batch --format json {'--balanced' * (measure != 'accuracy')}", study).json
+    assert {cell["method"] for cell in result["baselines"]} == {"none"}
+    cells = pd.DataFrame(result["cells"] + result["baselines"])
+    cells["task"] = cells.source.str[0] + cells.target
+
+    def by_task_and_seed(rows):
+        return rows.pivot_table(measure, "task", "seed", aggfunc="max")
+
+    baseline = by_task_and_seed(cells[cells.method == "none"]).mean(axis=1)
+    none, *rows = result["table"]
+    assert (none["mean"], none["gain"]) == (pytest.approx(baseline.mean(), abs=2e-3), None)
+    for row in rows:
+        chosen = [number for task in row["tasks"] for number in task["cells"]]
+        assert len(chosen) == 18
+        values = by_task_and_seed(cells[cells.cell.isin(chosen)])
+        gains = values.mean(axis=1) - baseline
+        expected = {
+            "mean": values.mean().mean(),
+            "spread": values.mean().std(),
+            "gain": gains.mean(),
+            "harmed": (gains < -0.01).sum(),
+            "p_value": stats.wilcoxon(gains.round(2), method=stats.PermutationMethod()).pvalue,
+        }
+        assert {key: row[key] for key in expected} == pytest.approx(expected, abs=2e-3)
+        spreads = [task["spread"] for task in row["tasks"]]
+        assert spreads == pytest.approx(values.std(axis=1).tolist(), abs=2e-3)
+    best = by_task_and_seed(cells[cells.method == "sa"]).mean().mean()
+    assert [row["oracle"] for row in rows] == [None, pytest.approx(best, abs=2e-3)]
+    assert best > rows[1]["mean"]
+
+
+def test_every_format_shows_the_same_figures(dacli, study):
+    row = dacli("batch --format json", study).json["table"][2]
+    for form in ("table", "markdown", "latex"):
+        lines = dacli("batch --format", form, study).out.splitlines()
+        by_task, compared = (line for line in lines if "sa (dim=1/2/3)" in line)
+        assert all(f"{task['mean']:.1f}" in by_task for task in row["tasks"])
+        assert f"{row['gain']:+.1f}" in compared
+        assert f"{row['oracle']:.1f}" in compared
+    flat = dacli("batch --format csv", study).rows[2]
+    assert (float(flat["a→b"]), float(flat["gain"])) == (row["tasks"][0]["mean"], row["gain"])
+    assert len(dacli("batch --cells --format csv", study).rows) == 72
+
+
+def test_a_method_that_failed_on_a_task_gets_no_mean(dacli, grid, jobs):
+    x, y = blobs(3)
+    np.savez("c", X=x[:60], y=y[:60])
+    file = grid(methods="[{label-shift: {priors: '0:0.2,1:0.3,2:0.5'}}, coral]")
+    _, partial, whole = dacli("batch --format json", file, status=1).json["table"]
+    assert [task["mean"] is None for task in partial["tasks"]] == [False] * 4 + [True] * 2
+    assert (partial["mean"], partial["gain"], partial["p_value"]) == (None, None, None)
+    assert whole["mean"] is not None
+    assert "n/a" in dacli("batch", file, status=1).out
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_latex_compiles(dacli, grid, jobs):
+    data = r"{'[a_1]': a.npz, '50% & $#': b.npz, '\end{é}': c.npz}"
+    methods = "[coral, {ot: {reg: [0.1, 1]}}]"
+    file = grid(data=data, methods=methods, classifiers="[lda, knn]", per_class=9, seeds="0..1")
+    body = dacli("batch --format latex", file).out
+    Path("paper.tex").write_text(
+        rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}"
+    )
+    subprocess.run(["pdflatex", "-halt-on-error", "-no-shell-escape", "paper.tex"], check=True)
