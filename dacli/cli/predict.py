@@ -15,7 +15,7 @@ def predict(
     path: Annotated[
         Path | None,
         Argument(
-            metavar="[PATH]",
+            metavar="PATH",
             help="New data: a table, a matrix, a picture or a folder of pictures.  [default: the "
             "run's target]",
         ),

@@ -82,7 +82,7 @@ def _check_place(path: Path) -> None:
     except InputError:
         is_model = path.stat().st_size == 0
     if not is_model:
-        raise InputError(f"{path} exists and is no model file; remove it or choose another name")
+        raise InputError(f"{path} exists and is no model file; name another file to write")
 
 
 def _holds_samples(arrays: Mapping[str, Array]) -> bool:

@@ -7,6 +7,7 @@ from typing import cast
 import numpy as np
 
 from dacli.core.arrays import Array
+from dacli.core.errors import InputError
 from dacli.features.embedding.models import EMBEDDED, HOG, check_device, find_model, load_again
 from dacli.ingest import NewData, ReadOptions, read_new
 from dacli.ingest.hashes import PictureDomain
@@ -44,6 +45,8 @@ def with_model_file(file: Path, request: Request) -> Labelled:
 def _read(model: RunModel, request: Request) -> tuple[NewData, Array]:
     """Return the data, and its samples as the model takes them."""
     check_device(request.device)
+    if request.network and not model.network:
+        raise InputError(f"--network: the run {model.run['name']} uses no network; leave it out")
     new = read_new(request.path, model.recipe, request.options)
     if model.labeller.features["kind"] not in EMBEDDED:
         return new, new.domain.samples

@@ -198,6 +198,7 @@ def test_a_bad_file_is_refused_by_name(dacli, clinic, spoil, cause):
         ("predict --model model.npz", "needs data"),
         ("predict target.csv --model model.npz --run ot", "leave one out"),
         ("predict target.csv --model dacli-work", "is a folder"),
+        ("predict target.csv --network own", "uses no network"),
         ("predict nowhere.csv", "nowhere.csv"),
         ("predict target.csv --run to", "unknown run"),
         ("predict target.csv -w empty", "dacli preprocess"),
