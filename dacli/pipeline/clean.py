@@ -26,7 +26,10 @@ def clean(workdir: Workdir, on_wait: Callable[[], None]) -> Cleaned:
         stale = [run["name"] for run in runs if run_problem(workdir, run)]
         current = [run for run in runs if run["name"] not in stale]
         workdir.change(lambda index: index.update({"runs": current}))
-        return Cleaned(stale, workdir.sweep(_files_in_use(workdir.index) | _cache_in_use(workdir)))
+        # Labels that were given by hand need their audit, should its target ever come back.
+        audits = {f"audits/{path.name}" for path in workdir.path.glob("audits/*")}
+        in_use = _files_in_use(workdir.index) | _cache_in_use(workdir) | audits
+        return Cleaned(stale, workdir.sweep(in_use))
 
 
 def _cache_in_use(workdir: Workdir) -> set[str]:

@@ -22,7 +22,7 @@ from dacli.store.index import Index, empty_index
 
 INDEX_FILE = "index.npz"
 SPARE_INDEX = ".dacli.index"
-FOLDERS = ("samples", "labels", "features", "runs")
+FOLDERS = ("samples", "labels", "features", "runs", "audits")
 _OWN_NAME = re.compile(r"[\w-]*-[0-9a-f]{20}\.npz")
 
 
