@@ -99,7 +99,7 @@ def test_labels_that_come_later(dacli, tables):
     x, y = blobs(1, shift=1.5)
     np.savez("b", X=x)
     assert "accuracy" not in dacli(f"{RUN} --format json").json["runs"][0]
-    assert "--labels FILE" in dacli("evaluate", status=2).err
+    assert "--labels FILE" in dacli("evaluate --plot c.png", status=2).err
     write_labels(list(enumerate(y, 1))[::-1])
     assert dacli("evaluate --labels later.csv").out == expected
     write_labels([(1, 0), (90, "new")])
@@ -150,6 +150,15 @@ def test_awkward_names_stay_text(dacli, tmp_path):
         assert text in out
     assert {row["label"] for row in dacli("predict").rows} == {"[red]", "'=1+1", r"$\frac{$"}
     assert {path.name for path in tmp_path.iterdir()} == {"a.npz", "b.npz", "c.svg", "dacli-work"}
+
+
+def test_a_piped_table_has_whole_cells_on_one_line(dacli):
+    names = np.array([":cat:", "[train]", "very " * 40 + "long"])
+    for seed, domain in enumerate("ab"):
+        np.savez(domain, X=blobs(seed)[0], y=names[blobs()[1]])
+    lines = dacli("run a.npz b.npz --target b --method none").out.splitlines()
+    for name in names:
+        assert any(f"Label = {name} " in line and line.split()[-4] == "30" for line in lines)
 
 
 def test_the_average_patterns_are_those_of_the_exported_source(dacli, donuts):

@@ -60,5 +60,6 @@ def test_long_work_shows_a_bar_on_a_terminal(monkeypatch):
     monkeypatch.setattr(sys, "stderr", terminal)
     monkeypatch.setenv("TERM", "xterm")
     with shown_by(Bars()):
-        thread_map(wait_for_the_bar, range(1), "Counting")
+        thread_map(wait_for_the_bar, range(1), "Counting [red] [/x] :cat:")
     assert "0%" in terminal.getvalue()
+    assert "[red] [/x] :cat:" in terminal.getvalue()

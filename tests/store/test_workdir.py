@@ -1,11 +1,13 @@
 import errno
 import json
+import time
 
 import numpy as np
 import pytest
 
 from dacli.core.errors import InputError
 from dacli.store.artifact import Artifact, digest, read_artifact, write_artifact
+from dacli.store.export import ChunkedArray, export_arrays
 from dacli.store.workdir import Workdir, file_name
 
 VALUES = Artifact({"stage": "test"}, {"values": np.arange(1000.0)})
@@ -45,6 +47,21 @@ def test_pickles_and_newer_formats_are_refused(tmp_path):
     np.savez(tmp_path / "a", meta=json.dumps({"format": 999}))
     with pytest.raises(InputError, match=r"format 999.*upgrade"):
         read_artifact(tmp_path / "a.npz")
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda path: write_artifact(path, VALUES),
+        lambda path: export_arrays(path, {"values": ChunkedArray.whole(np.arange(9))}),
+    ],
+    ids=["artifact", "export"],
+)
+def test_a_file_gets_the_name_given_and_no_date(tmp_path, monkeypatch, write):
+    write(tmp_path / "first")
+    monkeypatch.setattr(time, "time", lambda: 4e9)
+    write(tmp_path / "later")
+    assert (tmp_path / "first").read_bytes() == (tmp_path / "later").read_bytes()
 
 
 def test_digests_follow_content_shape_and_type():
