@@ -160,6 +160,8 @@ def test_artifacts_do_not_go_among_the_inputs(dacli):
         ("predict -o", "pictures/dataset.yaml"),
         ("predict -o", "dacli-work/index.npz"),
         ("predict -w elsewhere -o", "dacli-work/runs/source-only-*"),
+        ("export", "dacli-work/index.npz"),
+        ("predict pictures/a --model a.npz -o", "a.npz"),
         ("lbp --output", "dacli-work/samples/a-*"),
         ("adapt --plot", "pictures/b/y/001.png"),
         ("evaluate --labels late.svg --plot", "late.svg"),
@@ -177,6 +179,18 @@ def test_an_output_never_replaces_an_input_or_an_artifact(dacli, line, file):
     before = path.read_bytes()
     assert "name another file" in one_line(dacli(line, path, status=2))
     assert path.read_bytes() == before
+
+
+def test_files_that_steer_the_reading_are_inputs_too(dacli):
+    draw_domains(count=3)
+    shutil.make_archive("packed", "zip", "pictures")
+    Path("pictures/b/labels.csv").write_text("file,label\nx/000.png,y\n")
+    Path("bad.txt").write_text("a/x/001.png\n")
+    dacli("run packed.zip/a pictures/b --target b --exclude bad.txt --size 16x12 --method none")
+    for file in ("packed.zip", "pictures/b/labels.csv", "bad.txt"):
+        assert "is an input" in one_line(dacli("predict -o", file, status=2))
+    for _ in range(2):
+        dacli("predict -o labels.csv")
 
 
 def test_predictions_beside_the_data_can_be_written_again(dacli):
