@@ -105,6 +105,8 @@ def main() -> None:
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     # Results are UTF-8 wherever they are piped to, like the files that dacli writes.
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    # Having freed so large a block, glibc reuses smaller ones instead of mapping each anew.
+    bytes(30 << 20)
     _postpone_garbage_collection()
     with interrupts.watched():
         status = execute(sys.argv[1:])
