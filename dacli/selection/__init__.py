@@ -1,1 +1,1 @@
-"""Choosing settings without target labels."""
+"""Choosing settings and diagnosing a shift, without target labels."""

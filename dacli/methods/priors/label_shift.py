@@ -11,7 +11,7 @@ from dacli.methods.evidence import EvidenceFirst
 from dacli.methods.priors.estimators import ESTIMATORS
 from dacli.methods.priors.shares import TargetShares, estimated_shares, given_shares
 from dacli.methods.shift.mixture import Mixture
-from dacli.methods.shift.views import Sample
+from dacli.methods.shift.sample import Sample
 
 _LEAST_EXPLAINED = 0.5
 
@@ -68,7 +68,7 @@ class LabelShift(EvidenceFirst):
 def _explained(task: Task, shares: Array) -> float:
     """What sampling could cause counts as explained, so pure label shift gives 1."""
     sample = Sample.of(task.source, task.target, task.seed)
-    mixture = Mixture.of(sample.x, sample.y)
+    mixture = Mixture.of(sample.x, sample.y, sample.copies)
     return 1.0 if mixture.fits(shares, task.seed) else mixture.explained(shares)
 
 

@@ -1,6 +1,7 @@
 """What the tests find of a source and a target."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,8 +10,9 @@ from dacli.core.labeled import Labeled
 from dacli.core.rows import Rows
 from dacli.methods.shift.chance import LEVEL, lengths, p_value, peaks
 from dacli.methods.shift.mixture import Mixture, coin_flips
+from dacli.methods.shift.sample import Sample
 from dacli.methods.shift.two_samples import two_sample_p_value
-from dacli.methods.shift.views import Sample, Views
+from dacli.methods.shift.views import Views
 
 _NEARLY_ALL = 0.9
 
@@ -36,16 +38,17 @@ class Shift:
 
     @staticmethod
     def in_sample(sample: Sample, seed: int) -> "Shift":
-        random, views, y = np.random.default_rng(seed), Views.of(sample.x), sample.y
+        random, views = np.random.default_rng(seed), Views.of(sample.x)
+        mixture = partial(Mixture.of, y=sample.y, copies=sample.copies)
         flips = coin_flips(len(sample.x), random)
-        mixtures = [Mixture.of(view, y) for view in views.tested]
+        mixtures = list(map(mixture, views.tested))
         gaps = [each.gaps(each.best_shares(), flips, fitted=True) for each in mixtures]
-        whole = Mixture.of(np.hstack([views.columns, views.kernel]) / 2**0.5, y)
+        whole = mixture(np.hstack([views.columns, views.kernel]) / 2**0.5)
         nearest = whole.best_shares()
         return Shift(
-            p_value=two_sample_p_value(views, y, random),
+            p_value=two_sample_p_value(views, sample, random),
             distance=whole.squared_distance(whole.source_shares) ** 0.5,
-            shares=Mixture.of(views.sharp, y).best_shares(),
+            shares=mixture(views.sharp).best_shares(),
             shares_p_value=p_value([peaks(gaps[0]), *map(lengths, gaps)]),
             remaining=whole.squared_distance(nearest) ** 0.5,
             explained=whole.explained(nearest),

@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from dacli.core.arrays import Array
 from dacli.methods.shift.chance import DRAWS, LEVEL, lengths, p_value
+from dacli.methods.shift.sample import groups
 from dacli.numerics.eigen import leading_eigenpairs
 
 _ROUNDS = 3000
@@ -26,25 +27,22 @@ class Mixture:
     """Each row's part in the noise of its mean."""
     noise: Array
     """The expected squared error of each mean."""
+    source_shares: Array
 
     @staticmethod
-    def of(x: Array, y: Array) -> "Mixture":
+    def of(x: Array, y: Array, copies: Array | float = 1.0) -> "Mixture":
         """Take the source's rows, whose classes are `y`, followed by the target's."""
-        group = np.concatenate([y, np.full(len(x) - len(y), y.max() + 1)])
-        counts = np.bincount(group)
-        members = np.equal.outer(np.arange(len(counts)), group).astype(x.dtype)
+        group, copies = groups(len(x), y), np.broadcast_to(copies, len(x))
+        masses = np.bincount(group, copies)
+        parts = copies / masses[group]
         x = x - x.mean(axis=0, dtype=float).astype(x.dtype)
-        means = members @ x / counts[:, None].astype(x.dtype)
+        means = (np.equal.outer(np.arange(len(masses)), group) * parts).astype(x.dtype) @ x
         # A single row has no spread of its own, so its distance from all rows stands in.
-        errors = x - (means * (counts > 1)[:, None])[group]
-        errors /= np.sqrt(np.maximum(counts * (counts - 1), 1)).astype(x.dtype)[group, None]
+        alone = parts == 1
+        errors = x - means[group] * ~alone[:, None]
+        errors *= (parts / np.sqrt(1 - parts + alone)).astype(x.dtype)[:, None]
         noise = np.bincount(group, np.einsum("ij,ij->i", errors, errors))
-        return Mixture(means.astype(float), group, errors, noise)
-
-    @property
-    def source_shares(self) -> Array:
-        counts = np.bincount(self.group)[:-1]
-        return counts / counts.sum()
+        return Mixture(means.astype(float), group, errors, noise, masses[:-1] / masses[:-1].sum())
 
     def gap(self, shares: Array) -> Array:
         """Return the target's mean less that of a source with these shares."""
@@ -96,7 +94,9 @@ class Mixture:
             apart = present[1:] - present[:1]
             squares, vectors = leading_eigenpairs(apart @ apart.T)
             axes = (apart.T @ (vectors / np.sqrt(squares))).astype(draws.dtype)
-            draws -= draws @ axes @ axes.T
+            # Nor does it remove all along an axis that is partly noise itself.
+            removed = np.maximum(1 - 2 * np.sqrt(self.noise[:-1].mean() / squares), 0)
+            draws -= (draws @ axes * removed.astype(draws.dtype)) @ axes.T
         return np.vstack([self.gap(shares), draws])
 
 

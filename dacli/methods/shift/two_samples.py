@@ -5,14 +5,16 @@ from numpy.random import Generator
 
 from dacli.core.arrays import Array
 from dacli.methods.shift.chance import DRAWS, lengths, p_value, peaks
+from dacli.methods.shift.sample import Sample
 from dacli.methods.shift.views import Views
 from dacli.numerics.eigen import matrix_power
 
 
-def two_sample_p_value(views: Views, y: Array, random: Generator) -> float:
+def two_sample_p_value(views: Views, sample: Sample, random: Generator) -> float:
     """Compare the domains' means in each view, in single columns, and along the classes."""
-    count = len(views.columns)
-    signs = np.where(np.arange(count) < len(y), -1 / len(y), 1 / (count - len(y))).astype("f4")
+    y = sample.y
+    source, target = np.split(sample.copies, [len(y)])
+    signs = np.concatenate([-source / source.sum(), target / target.sum()]).astype(np.float32)
     splits = np.tile(signs, (1 + DRAWS, 1))
     random.permuted(splits[1:], axis=1, out=splits[1:])
     gaps = [splits @ view for view in (*views.tested, _class_scores(views.sharp, y))]

@@ -54,6 +54,29 @@ def test_other_changes_are_found_and_not_put_down_to_the_shares(change):
     assert not shift.by_shares_alone
 
 
+def test_classes_that_span_every_column_leave_no_false_residue():
+    found = [shift_of(*class_shares(seed, EVEN, [0.7, 0.2, 0.1], width=3)) for seed in range(3)]
+    assert min(shift.shares_p_value for shift in found) > 0.01
+    x, y, target, _ = class_shares(0, EVEN, [0.7, 0.2, 0.1], 500, width=3)
+    assert shift_of(x[:, :2], y, target[:, :2]).shares_p_value > 0.01
+
+
+def test_copies_of_a_record_are_no_further_evidence():
+    def p_values(seed):
+        x, y, target, _ = class_shares(seed, EVEN, EVEN, 80, width=10)
+        copies = np.random.default_rng(seed).integers(1, 6, 80)
+        shift = shift_of(x, y, np.repeat(target, copies, axis=0))
+        return shift.p_value, shift.shares_p_value
+
+    assert (np.array(list(map(p_values, range(30)))) <= 0.05).sum(axis=0).max() <= 5
+
+
+def test_rows_that_are_equal_by_having_few_values_all_count():
+    rng = np.random.default_rng(0)
+    x, target = (1.0 * (rng.random((500, 6)) < chance) for chance in (0.5, 0.42))
+    assert shift_of(x, np.arange(500) % 2, target).present
+
+
 def test_one_wild_value_hides_nothing():
     x, y, target, _ = class_shares(0, EVEN, EVEN, 300)
     target[:, 0] += 1
