@@ -1,9 +1,11 @@
 import gc
 import os
 import pickle
+import re
 import subprocess
 import sys
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -237,3 +239,11 @@ def test_wrong_calls(settings, data, cause):
 def test_importing_the_package_loads_no_library():
     code = "import sys, dacli; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_examples_of_the_manual():
+    names = {}
+    page = (Path(__file__).parents[2] / "docs/python.md").read_text(encoding="utf-8")
+    exec("".join(re.findall(r"```python\n(.*?)```", page, re.S)), names)
+    assert np.mean(names["model"].target_labels_ == names["y"]) > 0.95
+    assert names["pipeline"].score(names["X_target"], names["y"]) > 0.95
