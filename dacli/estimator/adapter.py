@@ -17,7 +17,7 @@ from dacli.core.arrays import Array
 from dacli.core.errors import InputError, Note
 from dacli.core.labels import class_names
 from dacli.core.parallel import use_jobs
-from dacli.estimator.labels import Coded, class_labels
+from dacli.estimator.labels import Coded, class_labels, refuse_label_column
 from dacli.estimator.samples import Reader, read_domains
 from dacli.methods.none import NoAdaptation
 from dacli.pipeline.features import featurizer
@@ -104,6 +104,8 @@ class Adapter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError(f"{method.name} needs a target: call fit(X, y, X_target)")
         if not (isinstance(self.seed, Integral) and 0 <= self.seed < 2**32):
             raise InputError(f"seed must be a whole number from 0 to 2**32 - 1, got {self.seed!r}")
+        if not isinstance(self.normalize, str | None):
+            raise InputError(f"normalize must be a text such as 'l1,zscore', got {self.normalize}")
         parameters = _parameters(self.classifier_params, "classifier_params")
         choice = ModelChoice(
             classifier=self.classifier, parameters=parameters, normalize=self.normalize
@@ -113,6 +115,7 @@ class Adapter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             reader, samples, notes = read_domains(given, self.features, self.threshold, self.size)
             source, target, features = samples[0], samples[-1], reader.features
             labels = class_labels(y, len(source))
+            refuse_label_column(X, y)
             sources = _split(source, labels.texts(), source_domains)
             settings = ModelSettings.chosen(choice, features["kind"], int(self.seed))
             solution = solve(sources, target, settings, method, featurizer(features))

@@ -64,6 +64,16 @@ def class_labels(y: Any, count: int) -> Coded:
     return labels
 
 
+def refuse_label_column(samples: Any, y: Any) -> None:
+    """A frame that still has its labels would pass the target's on as a feature."""
+    if not isinstance(samples, pd.DataFrame):
+        return
+    labels = pd.Series(_column(y, "y").array).infer_objects()
+    for name, column in samples.items():
+        if pd.Series(column.array).equals(labels):
+            raise InputError(f"the column {name!r} of X is y; drop it from X and X_target")
+
+
 def _column(given: Any, name: str) -> Any:
     if isinstance(given, pd.DataFrame) and given.shape[1] == 1:
         given = given.iloc[:, 0]

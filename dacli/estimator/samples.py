@@ -70,6 +70,8 @@ def read_domains(
     first = as_array(first, name)
     if first.ndim == 2:
         reader = Reader(matrix_recipe(first.shape[1]), _table_features(features, threshold))
+    elif np.shape(size) != (2,):
+        raise InputError(f"size must be (width, height), got {size!r}")
     else:
         width, height = ReadOptions(size=size).size
         reader = Reader(Recipe(shape=[height, width]), _picture_features(features, threshold))

@@ -217,6 +217,12 @@ def test_inputs_and_global_state_are_left_alone():
         ({"params": {"rag": 1}}, {}, "did you mean 'reg'"),
         ({"params": "reg=1"}, {}, "params must be a dictionary"),
         ({"seed": None}, {}, "seed must be"),
+        ({"normalize": ["l1"]}, {}, "normalize must be"),
+        ({"size": 32}, {"X": np.ones((90, 5, 5))}, "size must be"),
+        *(
+            ({}, {"X": frame(X).assign(ill=y), "y": y, "X_target": frame(X).assign(ill=y)}, "'ill'")
+            for y in (Y, pd.Series(Y > 0), Y.astype(str), Y.astype(str).tolist())
+        ),
         ({"jobs": 0}, {}, "jobs must be"),
         ({"features": "hog"}, {}, "for pictures"),
         ({"features": "a/network"}, {"X": np.ones((90, 5, 5))}, "choose from lbp"),
