@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from dacli.batch.merit import merit
 from dacli.batch.seeds import without_seed
 from dacli.core.arrays import Array
 from dacli.core.errors import DacliError
@@ -98,7 +97,6 @@ def _record(job: Job, solution: Solution, seconds: float) -> dict[str, Any]:
     record = {
         "classes": solution.classes,
         "codes": base64.b64encode(codes.tobytes()).decode(),
-        "merit": merit(adapted.probabilities),
         "features": job.features,
         "chosen": dict(adapted.chosen),
         "details": dict(adapted.details),

@@ -1,6 +1,5 @@
 """The keys of a grid file that stand for the arguments of `preprocess`."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from dacli.batch.axes import items, located
 from dacli.core.params import Parameter
 from dacli.ingest import Input, ReadOptions, parse_input
+from dacli.ingest.files import is_file, is_folder
 from dacli.ingest.options import parse_size
 from dacli.ingest.yaml_tree import YamlTree, is_mapping
 
@@ -31,7 +31,7 @@ def read_inputs(tree: YamlTree, node: "Node", base: Path) -> list[Input]:
     for item in items(tree, node, "data"):
         for name, value in tree.pairs(item, "data", str) if is_mapping(item) else [(None, item)]:
             text = tree.text(value, "each entry of data", "path")
-            if name or os.path.lexists(base / text):
+            if name or _exists(base / text):
                 given = Input(Path(text), name.value.strip() if name else None)
             else:
                 with located(tree, value):
@@ -42,11 +42,15 @@ def read_inputs(tree: YamlTree, node: "Node", base: Path) -> list[Input]:
 
 def _existing(tree: YamlTree, node: "Node", base: Path, given: Path) -> Path:
     path = base / (given.expanduser() if given.parts[:1] == ("~",) else given)
-    if not os.path.lexists(path):
+    if not _exists(path):
         raise tree.error(
             node, f"{path} does not exist; paths start from this file's folder, or from --data DIR"
         )
     return path
+
+
+def _exists(path: Path) -> bool:
+    return is_file(path) or is_folder(path)
 
 
 def read_options(tree: YamlTree, given: Mapping[str, "Node"], base: Path) -> ReadOptions:

@@ -15,6 +15,7 @@ from dacli.core.arrays import Array
 from dacli.core.errors import DacliError
 from dacli.core.labels import UNLABELLED, encode
 from dacli.evaluation.scores import Score, score
+from dacli.ingest.hashes import file_hash
 from dacli.methods.auto.estimate import Estimate, estimate_accuracy
 from dacli.methods.none import NoAdaptation
 from dacli.store.cells import CellStore
@@ -29,7 +30,7 @@ class Stored:
 
     name: str
     record: Mapping[str, Any]
-    """Its `classes`, `features`, `chosen`, `details`, `notes`, `seconds` and `merit`."""
+    """Its `classes`, `features`, `chosen`, `details`, `notes` and `seconds`."""
     is_new: bool = False
 
     @property
@@ -48,8 +49,9 @@ class Results:
         self.store = CellStore(plan.workdir)
         self.stored: dict[str, Stored] = {}
         self._place = tuple(map(plan.data.home.seen_from_here, (plan.grid.path, plan.grid.base)))
-        self._earlier = GridStore(plan.workdir).find(*self._place)
-        self.failures = dict(self._earlier.failures) if self._earlier else {}
+        self._file_hash = file_hash(plan.grid.path)
+        earlier = GridStore(plan.workdir).find(*self._place)
+        self.failures = dict(earlier.failures) if earlier else {}
         self._judged = lru_cache(maxsize=1)(self.probabilities)
         self._true_codes = cache(self._encode_truth)
 
@@ -122,20 +124,18 @@ class Results:
     def remember(self) -> None:
         """Tell the work directory what this grid uses, and how far it has come."""
         data = self.plan.data
-        files = {domain[part] for domain in data.domains.values() for part in ("samples", "labels")}
         grid = RememberedGrid(
-            self._place[0],
-            self._place[1],
+            file=self._place[0],
+            file_hash=self._file_hash,
+            base=self._place[1],
             data=data.key,
-            data_files=sorted(files),
+            dataset=data.dataset,
             keys=sorted({cell.key for cell in self.needed}),
             cells=len(self.plan.cells),
             finished=sum(self.of(cell) is not None for cell in self.plan.cells),
             failures=dict(self.failures),
         )
-        if grid != self._earlier:
-            GridStore(self.plan.workdir).remember(grid)
-            self._earlier = grid
+        GridStore(self.plan.workdir).remember(grid)
 
     def _encode_truth(self, file: str, classes: tuple[str, ...]) -> tuple[Array, int]:
         labels = self.plan.data.labels(file)

@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from dacli.batch.merit import chosen_cell
 from dacli.batch.plan import Cell, Entry
 from dacli.batch.results import Results
 from dacli.evaluation.paired import holm, signed_rank_p
 from dacli.methods.none import NoAdaptation
 from dacli.pipeline.roles import Roles
+from dacli.selection.consensus import best_setting
 
 _NO_ADAPTATION = Entry(NoAdaptation.name, {NoAdaptation(): {}})
 _ROUNDING = 1e-9
@@ -144,11 +144,21 @@ def _figure(results: Results, by_seed: list[list[Cell]], measure: Measure) -> Fi
         measured = [(cell, value) for cell in cells if (value := measure(cell)) is not None]
         if not measured:
             return None
-        place = chosen_cell([found for cell, _ in measured if (found := results.of(cell))])
+        place = _choose(results, [cell for cell, _ in measured]) if len(measured) > 1 else 0
         chosen.append(measured[place][0])
         values.append(measured[place][1])
         best.append(max(value for _, value in measured))
     return Figure(chosen, values, fmean(best))
+
+
+def _choose(results: Results, cells: list[Cell]) -> int:
+    candidates = [found for cell in cells if (found := results.of(cell))]
+    unadapted = results.of(results.plan.baselines[cells[0].problem, cells[0].seed])
+    return best_setting(
+        [found.codes for found in candidates],
+        unadapted.codes if unadapted else None,
+        len(candidates[0].record["classes"]),
+    )
 
 
 def _compared(row: Row, baseline: Row) -> Row:

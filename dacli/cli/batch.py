@@ -55,10 +55,11 @@ def batch(
     from dacli.batch.schedule import run_cells
     from dacli.report.grid import grid_result
     from dacli.report.grid_cells import cells_result, failure_lines, note_lines, tally
+    from dacli.report.grid_predictions import check_folder, write_predictions
 
     runs = not dry_run and commands is None
-    if predictions and (not runs or predictions.is_file()):
-        raise InputError("--predictions names a folder, and goes without --dry-run and --commands")
+    if predictions and not runs:
+        raise InputError("--predictions needs the cells to run; leave out --dry-run and --commands")
     plan = plan_grid(read_grid(file, base, seed), workdir, device, save=runs)
     if commands is not None:
         if commands > len(plan.cells):
@@ -66,6 +67,8 @@ def batch(
         write("".join(line + "\n" for line in cell_commands(plan, plan.cells[commands - 1])))
         return
 
+    if predictions:
+        check_folder(plan, predictions)
     tell_notes(plan.data.dataset["notes"])
     results = Results(plan)
     if not force:
@@ -73,10 +76,8 @@ def batch(
     if runs:
         run_cells(results, scheduler, force)
     if predictions:
-        from dacli.report.grid_predictions import write_predictions
-
-        count = write_predictions(results, predictions)
-        tell(f"Wrote the predictions of {count:,} cells to {predictions}; cells.csv lists them")
+        write_predictions(results, predictions)
+        tell(f"Wrote the predictions to {predictions}, where cells.csv lists them")
     listing = cells or dry_run
     show(cells_result(results, form) if listing else grid_result(results, form, balanced), form)
     tell_notes(note_lines(results))

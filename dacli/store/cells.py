@@ -24,9 +24,9 @@ _FORMAT = 1
 _GZIP = 16 + zlib.MAX_WBITS
 
 
-def write_record(path: Path, record: Mapping[str, Any]) -> None:
+def write_record(path: Path, record: Mapping[str, Any], durable: bool) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path, durable=False) as file:
+    with replacing(path, durable) as file:
         file.write(gzip.compress(json.dumps({"format": _FORMAT, **record}).encode(), 1, mtime=0))
 
 
@@ -61,4 +61,4 @@ class CellStore:
     def add(self, name: str, record: Mapping[str, Any], artifact: Artifact) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         write_artifact(self.folder / f"{name}.npz", artifact, durable=False)
-        write_record(self.folder / (name + RECORD_SUFFIX), record)
+        write_record(self.folder / (name + RECORD_SUFFIX), record, durable=False)

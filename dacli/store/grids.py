@@ -3,12 +3,14 @@
 import re
 import shutil
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from dacli.store.artifact import digest
 from dacli.store.cells import BATCH_FOLDER, RECORD_SUFFIX, CellStore, read_record, write_record
 from dacli.store.files import PARTIAL_FILES
+from dacli.store.index import DatasetEntry
+from dacli.store.locks import writing
 
 _KEY = re.compile(r"[0-9a-f]{20}")
 
@@ -17,17 +19,17 @@ _KEY = re.compile(r"[0-9a-f]{20}")
 class RememberedGrid:
     file: str
     """As seen from the work directory, like `base`."""
+    file_hash: str | None
     base: str
     """The folder that its paths start from."""
     data: str
     """The key of the folder that its data was read into."""
-    data_files: list[str]
-    """The artifacts that it uses there."""
+    dataset: DatasetEntry
     keys: list[str]
     """Of its cells. A stored cell's name is a key, and a seed after it if it used one."""
     cells: int
     finished: int
-    failures: Mapping[str, str] = field(default_factory=dict)
+    failures: Mapping[str, str]
     """The reasons of the last call, by the cell's name."""
 
 
@@ -40,18 +42,19 @@ class GridStore:
         return self._folder / "data" / key
 
     def remember(self, grid: RememberedGrid) -> None:
-        write_record(self._path(grid.file, grid.base), {"grid": asdict(grid)})
+        with writing(self._folder.parent):
+            write_record(self.path(grid.file, grid.base), {"grid": vars(grid)}, durable=True)
 
     def find(self, file: str, base: str) -> RememberedGrid | None:
-        return _read(self._path(file, base))
+        return _read(self.path(file, base))
 
     def all(self) -> list[RememberedGrid]:
         found = map(_read, self._folder.glob(f"grids/*{RECORD_SUFFIX}"))
         return sorted((grid for grid in found if grid), key=lambda grid: grid.file)
 
     def sweep(self, kept: list[RememberedGrid]) -> dict[Path, int]:
-        """Forget all other grids, and delete the cells and data folders that only they use."""
-        paths = {self._path(grid.file, grid.base) for grid in kept}
+        """Delete the cells and data folders that none of these grids uses."""
+        paths = {self.path(grid.file, grid.base) for grid in kept}
         keys = {key for grid in kept for key in (grid.data, *grid.keys)}
         unused = [path for path in self._folder.glob("grids/*") if path not in paths]
         named = (*self._cells.glob("*"), *self._folder.glob("data/*"))
@@ -68,7 +71,7 @@ class GridStore:
                 path.unlink()
         return sizes
 
-    def _path(self, file: str, base: str) -> Path:
+    def path(self, file: str, base: str) -> Path:
         return self._folder / "grids" / (digest(file, base) + RECORD_SUFFIX)
 
 
