@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from dacli.core.errors import InputError
 from dacli.features.embedding.model_folder import ModelFolder
 from dacli.pipeline.features import describe_features, features_problem, newest_features
+from dacli.pipeline.grids import grid_states
 from dacli.pipeline.inputs import survey_again
 from dacli.pipeline.roles import Roles, current_roles
 from dacli.pipeline.runs import run_problem
@@ -34,8 +35,9 @@ class Status:
 
 def status(workdir: Workdir) -> Status:
     dataset = workdir.index["dataset"]
+    grids = [Item("grid", *state) for state in grid_states(workdir)]
     if dataset is None:
-        return Status([], None, [])
+        return Status(grids, None, [])
     notes, roles = [], None
     try:
         roles = current_roles(workdir)
@@ -68,7 +70,7 @@ def status(workdir: Workdir) -> Status:
         )
         problem = run_problem(workdir, run) or model_problem
         items.append(item("run", run["name"], about, [run["file"]], problem))
-    return Status(items, roles, notes)
+    return Status(items + grids, roles, notes)
 
 
 def _damage(workdir: Workdir, files: list[str]) -> str | None:

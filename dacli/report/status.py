@@ -9,6 +9,8 @@ from dacli.pipeline.status import Status
 from dacli.report.result import Block, Result, records_table
 from dacli.report.tables import Table
 
+_MOST_LISTED = 50
+
 
 def status_result(workdir: Path, status: Status) -> Result:
     items = [asdict(item) | {"current": item.problem is None} for item in status.items]
@@ -36,8 +38,11 @@ def clean_result(cleaned: Cleaned) -> Result:
     files = [{"file": str(path), "bytes": size} for path, size in cleaned.sizes.items()]
     freed = sum(cleaned.sizes.values())
     flat = records_table(("file", "bytes"), files)
-    section: list[Block] = [Table(("Deleted", "Bytes"), flat.rows, "lr")] if files else []
+    rows = list(flat.rows[:_MOST_LISTED])
+    if rest := list(cleaned.sizes.values())[_MOST_LISTED:]:
+        rows.append((f"and {len(rest):,} more (--format csv lists all)", str(sum(rest))))
+    section: list[Block] = [Table(("Deleted", "Bytes"), rows, "lr")] if files else []
     if cleaned.runs:
-        section.append(f"Deleted the runs {listing(cleaned.runs, most=50)}")
+        section.append(f"Deleted the runs {listing(cleaned.runs, most=_MOST_LISTED)}")
     section.append(f"Freed {freed / 1e6:,.1f} MB" if section else "Nothing to delete")
     return Result({"runs": cleaned.runs, "files": files, "bytes": freed}, [section], flat)

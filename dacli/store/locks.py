@@ -16,8 +16,13 @@ LOCK_FILE = ".dacli.lock"
 _RETRY_SECONDS = 0.02
 
 
-def using(folder: Path) -> AbstractContextManager[None]:
-    """Keep `clean` from deleting anything. Any number of commands can do so at once."""
+def using(folder: Path, make: bool = False) -> AbstractContextManager[None]:
+    """Keep `clean` from deleting anything. Any number of commands can do so at once.
+
+    A directory that is yet to be made needs no lock, unless the command is about to `make` it.
+    """
+    if make:
+        _make(folder)
     if not (folder / LOCK_FILE).exists():
         return nullcontext()
     return _held(folder, "BEGIN; SELECT * FROM sqlite_master")

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from pathlib import Path
 from typing import Self
@@ -123,14 +123,16 @@ class Workdir:
         unused |= {*self._half_written(), *self.path.glob(PARTIAL_FILES)}
         sizes = {file: file.stat().st_size for file in sorted(unused)}
         has_index = (self.path / INDEX_FILE).exists()
-        if self._changes or not has_index:
+        is_new = bool(self._changes) or not has_index
+        if is_new:
             if has_index:
                 # On a full disk this makes the room for the new index, which is no larger.
                 (self.path / SPARE_INDEX).unlink(missing_ok=True)
-            self._write_index(INDEX_FILE, self.index)
+            write_artifact(self.path / INDEX_FILE, _packed(self.index))
         for file in sizes:
             file.unlink()
-        self._write_index(SPARE_INDEX, self.index)
+        if is_new or sizes:
+            self._write_spare(self.index)
         self._changes = []
         return sizes
 
@@ -146,18 +148,19 @@ class Workdir:
             for file, artifact in self._unsaved.items():
                 (self.path / file).parent.mkdir(exist_ok=True)
                 write_artifact(self.path / file, artifact)
-            self._write_index(INDEX_FILE, index)
+            write_artifact(self.path / INDEX_FILE, _packed(index))
         except OSError:
             # The disk may be full, and nothing refers to them.
             for path in filter(Path.exists, new):
                 path.unlink()
             raise
-        self._write_index(SPARE_INDEX, index)
+        self._write_spare(index)
         self.index, self._unsaved, self._changes = index, {}, []
 
-    def _write_index(self, name: str, index: Index) -> None:
-        meta = {"stage": "index", "settings": {}, "inputs": [], "index": index}
-        write_artifact(self.path / name, Artifact(meta), durable=name == INDEX_FILE)
+    def _write_spare(self, index: Index) -> None:
+        # The work is saved by now, so a disk without room for the spare is no failure.
+        with suppress(OSError):
+            write_artifact(self.path / SPARE_INDEX, _packed(index), durable=False)
 
     def _stored_index(self) -> Index:
         path, spare = self.path / INDEX_FILE, self.path / SPARE_INDEX
@@ -188,6 +191,10 @@ class Workdir:
                 raise InputError(
                     f"{folder} is yours, and a work directory needs that name; name another with -w"
                 )
+
+
+def _packed(index: Index) -> Artifact:
+    return Artifact({"stage": "index", "settings": {}, "inputs": [], "index": index})
 
 
 def _holds_only_foreign_files(folder: Path) -> bool:

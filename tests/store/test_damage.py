@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -140,6 +141,13 @@ def test_clean_takes_only_what_dacli_left_behind(dacli):
     cleaned = dacli("clean --format json").json
     assert cleaned["files"] == [{"file": str(path), "bytes": 5} for path in left]
     assert [path for path in (*mine, *left) if path.exists()] == mine
+
+
+def test_clean_sums_up_a_long_list(dacli):
+    dacli(RUN)
+    for number in range(53):
+        (WORK / f"runs/.dacli-{number}.partial").write_text("12345")
+    assert re.match(r"and 3 more .* 15$", dacli("clean").out.splitlines()[51])
 
 
 def test_artifacts_do_not_go_among_the_inputs(dacli):
