@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -53,7 +54,8 @@ def encode(labels: Array, classes: Sequence[str]) -> Array:
 
 def label_counts(labels: Array) -> dict[str, int]:
     """Return how many samples carry each label, in sorted order."""
-    classes = class_names(set(labels.tolist()))
-    codes = encode(labels, classes)
-    counts = np.bincount(codes[codes != NO_CLASS], minlength=len(classes))
-    return dict(zip(classes, counts.tolist(), strict=True))
+    spellings = Counter(labels.tolist())
+    totals: Counter[str] = Counter()
+    for label, count in spellings.items():
+        totals[label_key(label)] += count
+    return {name: totals[label_key(name)] for name in class_names(spellings)}

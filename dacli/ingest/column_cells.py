@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.labels import NO_CLASS, encode
 from dacli.core.memory import require_memory
+from dacli.core.parallel import spans
 from dacli.core.recipe import Column
 from dacli.ingest.cells import is_missing, number
 from dacli.ingest.named_table import Table
 from dacli.ingest.rows import column_key
+
+_ROWS_AT_A_TIME = 2048
 
 
 @dataclass(frozen=True)
@@ -52,19 +56,28 @@ def feature_matrix(table: Table, features: Sequence[Column], remedy: str = "") -
     size = len(table.frame), sum(widths)
     require_memory(8 * size[0] * size[1], table.grid.place, "give fewer rows or columns")
     matrix = np.zeros(size)
-    for column, end, width in zip(features, np.cumsum(widths), widths, strict=True):
+    numbers: dict[int, Array] = {}
+    for column, end, width in zip(features, accumulate(widths), widths, strict=True):
         cells, levels = cells_of(table, column_key(column["name"])), column["levels"]
-        block = matrix[:, end - width : end]
         if levels is None:
-            block[:, 0] = _numbers(cells, remedy.format(table.names[cells.key]))
-        elif cells.texts is None:
-            block[:] = np.nan
+            numbers[end - 1] = _numbers(cells, remedy.format(table.names[cells.key]))
         else:
-            codes = encode(np.array(cells.texts, dtype=object), levels)[cells.values]
-            known = np.flatnonzero(codes != NO_CLASS)
-            block[known, codes[known]] = 1
-            block[~cells.where(bool)] = np.nan
+            _mark_levels(matrix[:, end - width : end], cells, levels)
+    # A few rows at a time stay in the cache while their columns are written.
+    for span in spans(len(matrix), _ROWS_AT_A_TIME):
+        for place, values in numbers.items():
+            matrix[span, place] = values[span]
     return matrix
+
+
+def _mark_levels(block: Array, cells: Cells, levels: list[str]) -> None:
+    if cells.texts is not None:
+        codes = encode(np.array(cells.texts, dtype=object), levels)[cells.values]
+        known = np.flatnonzero(codes != NO_CLASS)
+        block[known, codes[known]] = 1
+    # A column with one word, such as x, is a tick, and an empty cell is its absence.
+    if len(levels) > 1:
+        block[~cells.where(bool)] = np.nan
 
 
 def label_numbers(table: Table, key: str) -> Array:
@@ -80,6 +93,8 @@ def _numbers(cells: Cells, alternative: str) -> Array:
         if is_stray.any():
             first = int(is_stray.argmax())
             problem = _stray_problem(cells.texts[values[first]], alternative)
+            if first == 0 and not is_stray[1:].any():
+                problem += "; if this row holds units, delete it"
             raise table.cell_error(first, cells.key, problem)
         values = np.array(parsed, dtype=np.float64)[values]
     if (is_infinite := np.isinf(values)).any():

@@ -41,12 +41,16 @@ def _is_all_names(row: Row, body: list[Row]) -> bool:
 
 def names_numbers(cells: list[str], body: list[Row], ignored: int | None = None) -> bool:
     """Tell whether a word in `cells` stands over a column of numbers."""
-    for column, cell in enumerate(cells):
-        if column != ignored and not is_missing(cell) and not looks_numeric(cell):
-            below = [text for text in _column(body[:20], column) if not is_missing(text)]
-            if 2 * sum(map(looks_numeric, below)) > len(below):
-                return True
-    return False
+    return any(
+        _is_word_over_numbers(cell, at, body) for at, cell in enumerate(cells) if at != ignored
+    )
+
+
+def _is_word_over_numbers(cell: str, column: int, body: list[Row]) -> bool:
+    if is_missing(cell) or looks_numeric(cell):
+        return False
+    below = [text for text in _column(body[:20], column) if not is_missing(text)]
+    return 2 * sum(map(looks_numeric, below)) > len(below)
 
 
 def _column(rows: list[Row], column: int) -> list[str]:
@@ -70,7 +74,7 @@ def is_header(cells: list[str], body: list[Row], label: str | None) -> bool:
     figures = sum(map(looks_numeric, others.values()))
     if names_numbers(cells, body, position):
         # One word among numbers is a stray word, unless it is over the labels or ids.
-        words = sum(names_numbers([""] * at + [cell], body) for at, cell in others.items())
-        return words > 1 or not figures or position is None
+        words = (_is_word_over_numbers(cell, at, body) for at, cell in others.items())
+        return not figures or position is None or sum(words) > 1
     repeats = [cell in _column(body, at) for at, cell in others.items() if not is_missing(cell)]
     return not figures and bool(repeats) and not any(repeats)

@@ -75,7 +75,7 @@ def _by_position(grid: Grid, plan: TableRecipe) -> tuple[Grid, dict[str, str]]:
     forms = [[key for key in every if key not in roles[:count]] for count in range(4)]
     forms.append([column["name"] for column in plan["features"]])
     by_width = {len(form): form for form in forms[::-1]}
-    if isinstance(grid, Sheet) and (filled := filled_width(grid)) < grid.width:
+    if isinstance(grid, Sheet) and not grid.header and (filled := filled_width(grid)) < grid.width:
         if grid.width not in by_width:
             grid = replace(grid, width=filled if filled in by_width else grid.width - 1)
         elif by_width.get(filled, every[:filled]) != by_width[grid.width][:filled]:

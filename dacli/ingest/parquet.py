@@ -25,15 +25,17 @@ def read_parquet(path: Path) -> TypedGrid:
         # Text that repeats is not spelled out for every row.
         leaves = [layout.schema.column(at) for at in range(layout.num_columns)]
         texts = [leaf.path for leaf in leaves if leaf.physical_type == "BYTE_ARRAY"]
-        table = pq.ParquetFile(file, metadata=layout, read_dictionary=texts).read(use_threads=False)
-        saved = table.schema.pandas_metadata or {"columns": [], "index_columns": []}
+        stored = pq.ParquetFile(file, metadata=layout, read_dictionary=texts, pre_buffer=False)
+        saved = stored.schema_arrow.pandas_metadata or {"columns": [], "index_columns": []}
         coded = [c["field_name"] for c in saved["columns"] if c["pandas_type"] == "categorical"]
-        table = table.flatten()
         columns, unread = [], []
-        for name, column in zip(table.column_names, table.columns, strict=True):
-            found = _series(name, column)
-            columns += [each.astype("category") if name in coded else each for each in found]
-            unread += [] if found else [name]
+        # One column at a time, so that Arrow's copy and pandas' are never both whole.
+        for field in dict.fromkeys(stored.schema_arrow.names):
+            table = stored.read([field], use_threads=False).flatten()
+            for name, column in zip(table.column_names, table.columns, strict=True):
+                found = _series(name, column)
+                columns += [each.astype("category") if name in coded else each for each in found]
+                unread += [] if found else [name]
     notes = (f"Columns left out as bytes or uneven lists: {listing(unread)}.",) if unread else ()
     frame = pd.concat(columns, axis=1) if columns else pd.DataFrame()
     index = [at for at, name in enumerate(frame.columns) if name in saved["index_columns"]]

@@ -36,7 +36,7 @@ def relabel(
 def spelling_notes(domains: Sequence[Domain]) -> list[str]:
     """Report the spellings that count as one label."""
     spellings: dict[str, list[str]] = {}
-    for label in sorted({label for domain in domains for label in domain.labels.tolist()}):
+    for label in sorted(set().union(*(domain.labels.tolist() for domain in domains))):
         spellings.setdefault(label_key(label), []).append(label)
     merged = [" = ".join(same) for same in spellings.values() if len(same) > 1]
     return [f"These spellings count as one label: {listing(merged)}."] if merged else []

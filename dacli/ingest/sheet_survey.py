@@ -16,12 +16,11 @@ _BYTES_PER_CELL = 130
 _BYTES_PER_XML_BYTE = 3
 _BLOCK = 4 << 20
 _REMEDY = "delete the cells outside the table, or save it as CSV"
-_CELL = rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Z]+)([0-9]+)["'][^<>]*(?<!/)>"""
-_FILLED_CELL = re.compile(_CELL)
+_FILLED_CELL = re.compile(rb"""r=["']([A-Z]+)([0-9]+)["'][^<>]{0,200}(?<!/)>""")
 # A result that is empty text is marked t="str".
 _BLANK_FORMULA = re.compile(
-    rb"""(?!<[^<>]*t=["']str)"""
-    + _CELL
+    rb"""<(?![^<>]*t=["']str)[^<>]*?"""
+    + _FILLED_CELL.pattern
     + rb"<(?:\w+:)?f\b[^<>]*>(?:[^<]*</(?:\w+:)?f>)?(?:<(?:\w+:)?v ?/>|<v></v>)?</(?:\w+:)?c>"
 )
 
@@ -38,7 +37,7 @@ def check_workbook(path: Path, file: IO[bytes]) -> dict[str, str]:
             width = height = 0
             for block in _blocks(archive, member):
                 if cells := _FILLED_CELL.findall(block):
-                    columns, rows = map(set, zip(*cells, strict=True))
+                    columns, rows = {cell[0] for cell in cells}, {cell[1] for cell in cells}
                     width = max(width, *map(_column_number, columns))
                     height = max(height, *map(int, rows))
                     purpose = f"{path}, sheet {name!r}, with {height:,} x {width:,} cells,"

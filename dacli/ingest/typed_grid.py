@@ -73,6 +73,7 @@ class TypedGrid:
                 f"{self.place}, column {name!r}: its cells hold several values each; "
                 "give every value a column, or leave the column out"
             ) from error
-        texts = [cell_text(value, decimal) for value in distinct]
-        # pandas gives a missing value the code -1, which picks the last text.
-        return pd.Series(np.array([*texts, None], dtype=object)[codes], dtype=object)
+        # Values that differ, such as 1 and "1", can have one text.
+        places, texts = pd.factorize(np.array([cell_text(each, decimal) for each in distinct], "O"))
+        # pandas gives a missing value the code -1, which picks the last place.
+        return pd.Categorical.from_codes(np.append(places, -1)[codes], texts)

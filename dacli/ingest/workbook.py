@@ -81,6 +81,8 @@ def _fill_merged(rows: list[list[Any]], sheet: Any) -> None:
 
 
 def _cell(cell: Any, decimal: str) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0").replace(".", decimal)
     if isinstance(cell, str):
         # Kept on one line, so that a line's number is its row's.
         return " ".join(cell.splitlines())

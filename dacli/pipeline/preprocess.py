@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dacli.core.arrays import Array
 from dacli.core.domain import Dataset, Domain
 from dacli.core.errors import InputError
 from dacli.core.labels import label_counts, label_key
@@ -129,8 +130,7 @@ def _store(workdir: Workdir, found: Survey) -> DatasetEntry:
 
 
 def _store_domain(workdir: Workdir, domain: Domain, dataset: Dataset, found: Survey) -> DomainEntry:
-    # Rebuilt, so that the width of the text type owes nothing to other domains' labels.
-    ids, labels = np.array(domain.ids.tolist()), np.array(domain.labels.tolist())
+    ids, labels = _narrowed(domain.ids), _narrowed(domain.labels)
     counts = label_counts(labels)
     samples = pack_samples(domain.samples) | {"ids": ids, "columns": np.array(dataset.columns, str)}
     if isinstance(domain, PictureDomain):
@@ -152,6 +152,11 @@ def _store_domain(workdir: Workdir, domain: Domain, dataset: Dataset, found: Sur
     workdir.add(entry["samples"], Artifact(meta | {"recipe": dataset.recipe}, samples))
     workdir.add(entry["labels"], Artifact(meta | {"counts": counts}, {"labels": labels}))
     return entry
+
+
+def _narrowed(texts: Array) -> Array:
+    """Make the width of the text type owe nothing to other domains' texts."""
+    return texts.astype(f"U{np.strings.str_len(texts).max(initial=1)}", copy=False)
 
 
 def _composed(*renamings: Sequence[tuple[str, str]]) -> dict[str, str]:

@@ -124,3 +124,8 @@ def test_the_recipe_is_stored_with_the_samples(write, read):
         done = preprocess(work, [write("s.csv", NAMED)], ReadOptions(), flags)
     stored = stored_recipe(Workdir(Path("w")), done.dataset["domains"][0]["samples"])
     assert stored == read("s.csv").recipe
+
+
+def test_a_header_over_an_empty_column_keeps_its_width(new):
+    with pytest.raises(InputError, match="has 4 columns"):
+        new("a,1,2\nb,3,4\n", "p,q,r,s\n1,2,3,\n", label="1")

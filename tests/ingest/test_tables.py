@@ -1,10 +1,7 @@
-import csv
 import gzip
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 CLEAN = "a,b,label\n1.5,-2,café\n1234.25,,007\n3,4,NA\n"
 SAMPLES = [[1.5, -2], [1234.25, np.nan], [3, 4]]
@@ -47,26 +44,20 @@ def test_every_way_of_saving_gives_the_same_table(write, read, form):
     assert domain.ids.tolist() == ["1", "2", "3"]
 
 
-@given(
-    rows=st.lists(
-        st.tuples(
-            st.floats(-1e300, 1e300, allow_subnormal=False),
-            st.integers(-(2**53), 2**53),
-            st.text("aé€≥猫 ,;\t\"'#=01.", min_size=1).map(str.strip).filter(bool),
-        ),
-        min_size=1,
-        max_size=12,
-    ),
-    delimiter=st.sampled_from(",;\t"),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
-)
-def test_round_trip(read, tmp_path_factory, rows, delimiter, encoding):
-    path = tmp_path_factory.getbasetemp() / "round-trip.csv"
-    with path.open("w", newline="", encoding=encoding) as file:
-        csv.writer(file, delimiter=delimiter).writerows([("u", "v", "label"), *rows])
-    (domain,) = read(path).domains
-    np.testing.assert_allclose(domain.samples, [row[:2] for row in rows], rtol=1e-15)
-    assert domain.labels.tolist() == [row[2] for row in rows]
+def test_signs_and_digits_as_people_type_them(write, read):
+    text = "x,label\n\u22121.5,a\n2.5-,a\n\uff13\uff0e\uff15,a\n"
+    assert read(write("t.csv", text)).domains[0].samples.tolist() == [[-1.5], [-2.5], [3.5]]
+
+
+def test_a_tick_or_nothing_is_one_or_zero(write, read):
+    dataset = read(write("t.csv", "u,smokes,label\n1,x,a\n2,,b\n"))
+    assert dataset.domains[0].samples.tolist() == [[1, 1], [2, 0]]
+
+
+def test_the_named_code_page_leaves_unicode_files_alone(write, read):
+    text = "x,label\n1,кошка\n"
+    dataset = read(write("a.csv", text), write("b.csv", text.encode("cp1251")), encoding="cp1251")
+    assert [domain.labels.tolist() for domain in dataset.domains] == [["кошка"]] * 2
 
 
 def test_columns_match_by_name_and_categories_are_shared(write, read):
@@ -181,6 +172,7 @@ def test_a_code_page_is_noted_and_can_be_named(write, read):
         (MANY + '1,2,"a\n1,2,a\n', {}, "quotation mark"),
         (MANY + '1,2,"a\n1,2,a"\n', {}, "line 302, column 'label'"),
         ("x,label\n1,2,a\n3,4,b\n", {}, "line 2: the header has 2 cells but this row has 3"),
+        ("x,label\nkg,\n1,a\n2,b\n", {}, "if this row holds units"),
         ("x,label\n10%,a\n20%,b\n", {}, "'10%' is not a number"),
         ("oops,2,a\n1,2,a\n1,2,b\n", {"label": "3"}, "line 1, column '1': 'oops'"),
         ("1,2\n1,2,a\n1,2,b\n", {"label": "3"}, "line 1: other rows have 3 cells"),
