@@ -94,6 +94,8 @@ def _verdict(diagnosed: Diagnosed, command: str) -> list[Block]:
         *[_AMBIGUOUS] * found.ambiguous,
         f"What suits it: {command}",
     ]
+    if found.kind == "transformation" and found.target_shares is None:
+        lines.append("That does harm if the class shares changed too; --method auto is safer")
     if (fewest := min(found.source_count, found.target_count)) < _FEW_SAMPLES:
         lines.append(f"With only {fewest} samples in a domain, all but a large change is missed")
     return lines
@@ -139,7 +141,8 @@ def _overlap(found: Diagnosis) -> list[Block]:
         ("Source that counts once weighted", f"{overlap.effective_share:.0%}"),
     ]
     answer = "Yes" if overlap.suits_weighting else "No: too few source samples are like the target"
-    return ["Do the domains overlap enough for weighting?", answer, Table(rows[0], rows[1:], "lr")]
+    table = Table(("Measure", "Value"), rows, "lr")
+    return ["Do the domains overlap enough for weighting?", answer, table]
 
 
 def _features(moved: list[dict[str, Any]]) -> list[Block]:

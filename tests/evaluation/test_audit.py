@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import hypergeom
 
-from dacli.evaluation.audited import audited_score, least_share
+from dacli.evaluation.audited import least_share
 from dacli.evaluation.sampling import spread_draws, stand_in_weights, stratified_order
+from tests.audits import coverage, simulated
 
 
 @given(st.integers(1, 300), st.integers(0, 99))
@@ -39,28 +40,6 @@ def test_the_limit_is_that_of_the_hypergeometric_distribution(hits, count, popul
 def test_neighbours_stand_in_for_blank_rows():
     places, answered = np.array([50, 10, 30, 70, 90]), np.array([1, 1, 0, 1, 0], bool)
     assert stand_in_weights(places, answered).tolist() == [1.5, 1.5, 0, 2, 0]
-
-
-def simulated(shares, sureness, budget, skip=lambda confidence: 0, repeats=250):
-    """Return the true accuracy, and the scores of repeated audits of one target."""
-    rng, classes = np.random.default_rng(0), [str(code) for code in range(len(shares))]
-    y = rng.choice(len(shares), 600, p=shares)
-    odds = np.exp(sureness * np.eye(len(shares))[y] + rng.normal(size=(600, len(shares))))
-    probabilities = odds / odds.sum(axis=1, keepdims=True)
-    codes, order, scores = probabilities.argmax(axis=1), stratified_order(probabilities), []
-    for seed in range(repeats):
-        places = spread_draws(600, budget, seed)
-        rows, weights = order[places], np.zeros(600)
-        answered = rng.random(budget) >= skip(probabilities[rows].max(axis=1))
-        weights[rows] = stand_in_weights(places, answered)
-        truth = np.where(weights > 0, y.astype(str), "")
-        scores.append(audited_score(truth, codes, classes, weights))
-    hits = 100.0 * (codes == y)
-    return hits.mean(), np.mean([hits[y == code].mean() for code in set(y)]), scores
-
-
-def coverage(truth, intervals):
-    return np.mean([low - 1e-9 <= truth <= high + 1e-9 for low, high in intervals])
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,8 @@ class Shift:
     """The `distance` from a source with the shares that bring it nearest."""
     explained: float
     """The part of the squared distance that those shares account for."""
+    has_moved_column: bool
+    """Whether a single column has moved, mostly by what no shares account for."""
 
     @staticmethod
     def of(source: Labeled, target: Rows, seed: int) -> "Shift":
@@ -45,6 +47,7 @@ class Shift:
         gaps = [each.gaps(each.best_shares(), flips, fitted=True) for each in mixtures]
         whole = mixture(np.hstack([views.columns, views.kernel]) / 2**0.5)
         nearest = whole.best_shares()
+        left, moved = peaks(gaps[0]), np.abs(mixtures[0].gap(whole.source_shares)).max()
         return Shift(
             p_value=two_sample_p_value(views, sample, random),
             distance=whole.squared_distance(whole.source_shares) ** 0.5,
@@ -52,6 +55,7 @@ class Shift:
             shares_p_value=p_value([peaks(gaps[0]), *map(lengths, gaps)]),
             remaining=whole.squared_distance(nearest) ** 0.5,
             explained=whole.explained(nearest),
+            has_moved_column=p_value([left]) <= LEVEL and bool(left[0] > moved / 2),
         )
 
     @property
@@ -61,4 +65,5 @@ class Shift:
     @property
     def by_shares_alone(self) -> bool:
         """With many rows the test finds every trifle, so explaining nearly all is enough."""
-        return self.present and (self.shares_p_value > LEVEL or self.explained >= _NEARLY_ALL)
+        nearly = self.explained >= _NEARLY_ALL and not self.has_moved_column
+        return self.present and (self.shares_p_value > LEVEL or nearly)

@@ -9,6 +9,9 @@ from dacli.methods.shift.sample import Sample
 from dacli.methods.shift.views import Views
 from dacli.numerics.eigen import matrix_power
 
+_CLASSES_HEAD_START = 0.5
+"""Of the shifts that matter, a change of shares is the faintest."""
+
 
 def two_sample_p_value(views: Views, sample: Sample, random: Generator) -> float:
     """Compare the domains' means in each view, in single columns, and along the classes."""
@@ -17,8 +20,8 @@ def two_sample_p_value(views: Views, sample: Sample, random: Generator) -> float
     signs = np.concatenate([-source / source.sum(), target / target.sum()]).astype(np.float32)
     splits = np.tile(signs, (1 + DRAWS, 1))
     random.permuted(splits[1:], axis=1, out=splits[1:])
-    gaps = [splits @ view for view in (*views.tested, _class_scores(views.sharp, y))]
-    return p_value([peaks(gaps[0]), *map(lengths, gaps)])
+    gaps = [splits @ view for view in (_class_scores(views.sharp, y), *views.tested)]
+    return p_value([*map(lengths, gaps), peaks(gaps[1])], _CLASSES_HEAD_START)
 
 
 def _class_scores(x: Array, y: Array) -> Array:

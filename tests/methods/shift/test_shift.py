@@ -77,6 +77,16 @@ def test_rows_that_are_equal_by_having_few_values_all_count():
     assert shift_of(x, np.arange(500) % 2, target).present
 
 
+def test_one_moved_column_is_not_lost_beside_a_large_change_of_shares():
+    rng = np.random.default_rng(0)
+    y = np.concatenate([np.arange(200) % 2, np.arange(200) % 10 == 0])
+    x = rng.normal(size=(400, 300)) + y[:, None]
+    x[200:, 0] += 3
+    shift = shift_of(x[:200], y[:200], x[200:])
+    assert shift.explained > 0.9
+    assert not shift.by_shares_alone
+
+
 def test_one_wild_value_hides_nothing():
     x, y, target, _ = class_shares(0, EVEN, EVEN, 300)
     target[:, 0] += 1
