@@ -7,7 +7,7 @@ from dacli.evaluation.sampling import spread_draws, stand_in_weights, stratified
 
 
 def simulated(shares, sureness, budget, skip=lambda confidence: 0, repeats=250, size=600):
-    """Return the true accuracy and balanced accuracy, and the scores of repeated audits of one target."""
+    """Return the true accuracy and balanced accuracy, and the score of each audit."""
     rng, classes = np.random.default_rng(0), [str(code) for code in range(len(shares))]
     y = rng.choice(len(shares), size, p=shares)
     odds = np.exp(sureness * np.eye(len(shares))[y] + rng.normal(size=(size, len(shares))))
