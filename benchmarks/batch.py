@@ -81,7 +81,10 @@ def tiny_rows(folder):
     whole, _ = batch(folder, grid, "tiny", "--jobs", 1)
     cells = json.loads(batch(folder, grid, "tiny", "--format", "json")[1])["cells"]
     overhead = 1000 * (whole - own_seconds(cells)) / len(cells)
-    yield f"{len(cells):,} tiny cells, one worker", f"{whole:.1f} s; {overhead:.1f} ms overhead each"
+    yield (
+        f"{len(cells):,} tiny cells, one worker",
+        f"{whole:.1f} s; {overhead:.1f} ms overhead each",
+    )
     yield "their table", f"{batch(folder, grid, 'tiny')[0]:.2f} s"
 
 

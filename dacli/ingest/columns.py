@@ -20,6 +20,7 @@ _ID_NAME = re.compile(
 _UNNAMED = re.compile(r"Unnamed: [0-9]+")
 # With fewer rows than this, a column can count up or never repeat by chance.
 _ID_EVIDENCE = 20
+_MANY_NUMBERS = 10
 
 
 def choose_features(tables: Sequence[Table], roles: Roles) -> tuple[list[Column], tuple[str, ...]]:
@@ -63,8 +64,13 @@ def _is_text(column: list[Cells]) -> bool:
     """Tell a column of words from one of numbers, in which any word is a mistake."""
     if any(cells.texts is None and cells.filled for cells in column):
         return False
-    words = sum(cells.where(lambda text: not looks_numeric(text)).sum() for cells in column)
-    return bool(2 * words > sum(cells.filled for cells in column))
+    texts = {text for cells in column for text in cells.texts or () if text}
+    words = {text for text in texts if not looks_numeric(text)}
+    # However often it occurs, a lone word among many numbers is a stand-in, such as "-".
+    if len(words) == 1 and len(texts) > _MANY_NUMBERS:
+        return False
+    count = sum(cells.where(words.__contains__).sum() for cells in column)
+    return bool(2 * count > sum(cells.filled for cells in column))
 
 
 def _reason_to_leave_out(

@@ -7,7 +7,7 @@ from dacli.core.domain import Dataset, Domain
 from dacli.core.errors import InputError, unknown_name
 from dacli.core.recipe import Recipe
 from dacli.ingest.description import Description
-from dacli.ingest.formats import ARRAY_SUFFIXES, WORKBOOK_SUFFIXES, suffix_of
+from dacli.ingest.formats import ARRAY_SUFFIXES, is_workbook, suffix_of
 from dacli.ingest.grid import Grid
 from dacli.ingest.inventory import Survey
 from dacli.ingest.layout import DataFile, PictureFolder
@@ -75,7 +75,7 @@ def _read_files(files: list[DataFile], options: ReadOptions) -> tuple[_Found, Re
                 sparse[file] = source
             else:
                 sources.append((file, name, source))
-    if options.sheet is not None and WORKBOOK_SUFFIXES.isdisjoint(suffix_of(f.path) for f in files):
+    if options.sheet is not None and not any(is_workbook(file.path) for file in files):
         raise InputError("--sheet names a sheet, but no input is a workbook; leave it out")
     domains, first = read_svmlight(list(sparse.values()), [file.name for file in sparse])
     recipe = Recipe(

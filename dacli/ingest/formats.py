@@ -9,7 +9,7 @@ from dacli.core.errors import InputError
 from dacli.ingest.files import first_bytes, is_file
 
 ARRAY_SUFFIXES = {".mat", ".npy", ".npz"}
-WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
+WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls"}
 PARQUET_SUFFIXES = {".parquet", ".pq"}
 _BINARY_SUFFIXES = ARRAY_SUFFIXES | WORKBOOK_SUFFIXES | PARQUET_SUFFIXES
 _TEXT_SUFFIXES = {".csv", ".tsv", ".tab", ".dat", ".data", ".svm", ".svmlight", ".libsvm"}
@@ -21,17 +21,19 @@ _PICTURE_NAME = re.compile(
 _PICTURE_START = re.compile(
     rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|BM....\0\0\0\0|II[*+]\0|MM\0[*+]|RIFF....WEBP", re.S
 )
+_WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _NOT_READ = {
     suffix: advice
     for suffixes, advice in {
         ".zip .tar .tgz .7z .rar .bz2 .xz": "this archive is not read; unpack it first",
         ".h5 .hdf5": "HDF5 is not read; save X and y with numpy.savez",
         ".pkl .pickle .joblib .pt .pth": "pickles can run code; save X and y with numpy.savez",
-        ".json .jsonl .arff .feather .xlsb .numbers": "this format is not read; save it as CSV",
+        ".json .jsonl .arff .feather": "this format is not read; save the table as CSV",
+        ".ods .xlsb .numbers": "this kind of workbook is not read; save it as .xlsx",
     }.items()
     for suffix in suffixes.split()
 }
-_DATA_SUFFIXES = _BINARY_SUFFIXES | _TEXT_SUFFIXES | {".zip"}
+_DATA_SUFFIXES = _BINARY_SUFFIXES | _TEXT_SUFFIXES | {".ods", ".zip"}
 
 
 def _ungzipped(path: Path) -> Path:
@@ -65,6 +67,13 @@ def is_picture(path: Path) -> bool:
         return False
     with reading(path):
         return _PICTURE_START.match(first_bytes(path, 12)) is not None
+
+
+def is_workbook(path: Path) -> bool:
+    """Go by the content too: many a file called `.xls` is plain text."""
+    with reading(path):
+        start = first_bytes(path, 4)
+    return suffix_of(path) in WORKBOOK_SUFFIXES - {".xls"} or start in _WORKBOOK_STARTS
 
 
 def refuse_unsupported(path: Path) -> None:

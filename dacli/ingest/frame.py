@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from dacli.core.errors import InputError
-from dacli.ingest.cells import MISSING, decimal_mark
+from dacli.ingest.cells import MISSING, decimal_mark, looks_numeric
 from dacli.ingest.rows import Row, split_rows
 from dacli.ingest.text import Text
 
@@ -97,18 +97,28 @@ def _parse(sheet: Sheet, text_columns: Collection[int], decimal: str) -> Any:
     if is_filled[:, sheet.width :].any() or not is_filled[:, sheet.width - 1].all():
         _check_widths(sheet, sheet.rows())
     frame = (frame if kept.all() else frame[kept]).iloc[:, : sheet.width]
-    _refuse_total_row(sheet, frame)
+    _refuse_closing_row(sheet, frame)
     return frame
 
 
-def _refuse_total_row(sheet: Sheet, frame: Any) -> None:
-    first = frame[0]
+def _refuse_closing_row(sheet: Sheet, frame: Any) -> None:
+    first, index = frame[0], frame.index
     last = str(first.iloc[-1])
-    if _TOTAL.fullmatch(last.strip()) and (first == last).sum() == 1:
+    if _TOTAL.fullmatch(last.strip()):
+        kind = "a row of totals"
+    elif len(frame) > 1 and index[-1] > index[-2] + 1 and _is_remark(frame.iloc[-1]):
+        kind = "a remark"
+    else:
+        return
+    if (first == last).sum() == 1:
         raise InputError(
-            f"{sheet.place}, {sheet.locate(frame.index[-1], 0)[0]}: {last!r} looks like a row "
-            "of totals, not a sample; delete the line"
+            f"{sheet.place}, {sheet.locate(index[-1], 0)[0]}: {last[:60]!r} looks like {kind}, "
+            f"not a sample; delete the {sheet.text.unit}"
         )
+
+
+def _is_remark(row: Any) -> bool:
+    return len(row) > 2 and not looks_numeric(str(row.iloc[0])) and row.iloc[1:].isna().all()
 
 
 def _check_widths(sheet: Sheet, rows: Iterable[Row]) -> None:

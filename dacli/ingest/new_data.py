@@ -9,8 +9,10 @@ from dacli.core.domain import Domain
 from dacli.core.errors import InputError
 from dacli.core.labels import UNLABELLED
 from dacli.core.recipe import Recipe
+from dacli.ingest.archives import Parts
 from dacli.ingest.dataset import read_dataset
-from dacli.ingest.files import is_file
+from dacli.ingest.files import is_file, is_folder
+from dacli.ingest.folders import list_folder
 from dacli.ingest.formats import ARRAY_SUFFIXES, is_picture, suffix_of
 from dacli.ingest.hashes import file_hash
 from dacli.ingest.inventory import Survey, survey
@@ -22,6 +24,7 @@ from dacli.ingest.rows import column_key
 from dacli.ingest.sources import open_sources
 from dacli.ingest.svmlight import is_svmlight, read_new_svmlight
 from dacli.ingest.text import Text
+from dacli.store.artifact import digest
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,7 @@ def read_new(path: Path, recipe: Recipe, options: ReadOptions | None = None) -> 
         encoding=options.encoding or recipe.get("encoding"),
         samples_in=options.samples_in or recipe.get("samples_in"),
     )
-    if is_file(path) and is_picture(path):
-        found = _one_picture(path, options)
-    else:
-        found = survey([Input(path, one_domain=True)], options)
+    found = _survey(path, options)
     part = found.parts[0]
     if isinstance(part, DataFile):
         domain = _read_file(part, recipe, options)
@@ -55,10 +55,24 @@ def read_new(path: Path, recipe: Recipe, options: ReadOptions | None = None) -> 
     return NewData(replace(domain, labels=labels, notes=found.notes + domain.notes), found)
 
 
-def _one_picture(path: Path, options: ReadOptions) -> Survey:
-    folder = PictureFolder(path.stem, path.parent, (path.name,), (path,), (UNLABELLED,), (), ())
-    hashed = file_hash(path)
-    return Survey(options, (folder,), None, (), {path: hashed}, hashed or "")
+def _survey(path: Path, options: ReadOptions) -> Survey:
+    if is_file(path) and is_picture(path):
+        return _loose_pictures(path.parent, [(path.name,)], options)
+    try:
+        return survey([Input(path, one_domain=True)], options)
+    except InputError:
+        # New pictures need no labels, so they may lie in folders of any depth.
+        if is_folder(path) and (pictures := list_folder(path).pictures):
+            return _loose_pictures(path, pictures, options)
+        raise
+
+
+def _loose_pictures(root: Path, pictures: list[Parts], options: ReadOptions) -> Survey:
+    ids = tuple(map("/".join, pictures))
+    files = tuple(root.joinpath(*parts) for parts in pictures)
+    folder = PictureFolder("new", root, ids, files, (UNLABELLED,) * len(ids), (), ())
+    hashes = {file: file_hash(file) for file in files}
+    return Survey(options, (folder,), None, (), hashes, digest(list(hashes.values())))
 
 
 def _read_file(file: DataFile, recipe: Recipe, options: ReadOptions) -> Domain:

@@ -48,8 +48,6 @@ def check_workbook(path: Path, file: IO[bytes]) -> dict[str, str]:
 
 
 def _sheet_members(archive: zipfile.ZipFile) -> dict[str, str]:
-    if "xl/workbook.xml" not in archive.namelist():
-        return {}
     book = ET.fromstring(archive.read("xl/workbook.xml"))
     links = ET.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {link.get("Id"): link.get("Target", "") for link in links}

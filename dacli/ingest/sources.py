@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dacli.core.errors import InputError, listing
 from dacli.ingest.cells import cell_text
-from dacli.ingest.formats import PARQUET_SUFFIXES, WORKBOOK_SUFFIXES, suffix_of
+from dacli.ingest.formats import PARQUET_SUFFIXES, is_workbook, suffix_of
 from dacli.ingest.frame import Sheet
 from dacli.ingest.grid import LABEL_NAMES
 from dacli.ingest.layout import DataFile
@@ -29,7 +29,7 @@ def open_sources(
     """
     if suffix_of(file.path) in PARQUET_SUFFIXES:
         return {file.name: read_parquet(file.path)}
-    if suffix_of(file.path) not in WORKBOOK_SUFFIXES:
+    if not is_workbook(file.path):
         return {file.name: read_text(file.path, options.encoding)}
     sheets = read_workbook(file.path, options)
     chosen = _choose(file, sheets, options.label, wanted) if len(sheets) > 1 else sheets

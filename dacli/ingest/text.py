@@ -47,6 +47,10 @@ class Text:
 def read_text(path: Path, encoding: str | None = None) -> Text:
     from charset_normalizer import from_bytes
 
+    try:
+        "a".encode(encoding or "utf_8")
+    except LookupError:
+        raise InputError(f"--encoding {encoding}: unknown; name one such as cp1251") from None
     content = _unpacked(path)
     candidates = [encoding] if encoding else _ENCODINGS
     if encoding and not encoding.lower().startswith("utf"):

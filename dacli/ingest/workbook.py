@@ -47,7 +47,7 @@ def read_workbook(path: Path, options: ReadOptions) -> list[Worksheet]:
             names = [known[wanted.strip().casefold()]]
         sheets = []
         for name in names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=path.suffix.lower() != ".ods")
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
             if sheet.start is not None:
                 text = _as_text(f"{path}, sheet {name!r}", sheet, options.decimal)
                 size = sheet.height * sheet.width

@@ -93,6 +93,9 @@ def test_pictures_in_folders_or_alone(read, draw, write):
     )
     alone = read_new(Path("d/top/1.png"), dataset.recipe).domain
     np.testing.assert_array_equal(alone.samples, earlier.samples[1:])
+    draw("deep/2024/jan/a/1.png", "deep/2024/feb/a/2.png")
+    deep = read_new(Path("deep"), dataset.recipe).domain
+    assert deep.ids.tolist() == ["2024/feb/a/2.png", "2024/jan/a/1.png"]
     with pytest.raises(InputError, match="holds a table, but the model was fitted on pictures"):
         read_new(Path(write("t.csv", NAMED)), dataset.recipe)
 

@@ -154,8 +154,9 @@ def test_an_ambiguous_comma_needs_the_flag(write, read, refusal):
     assert read("t.csv", decimal=".").domains[0].samples.tolist() == [[7], [1234]]
 
 
-def test_a_code_page_is_noted_and_can_be_named(write, read):
+def test_a_code_page_is_noted_and_can_be_named(write, read, refusal):
     write("t.csv", "x,label\n1,кошка\n".encode("cp1251"))
+    assert "unknown" in refusal("t.csv", encoding="cyril")
     assert "--encoding" in read("t.csv").domains[0].notes[0]
     assert read("t.csv", encoding="cp1251").domains[0].labels.tolist() == ["кошка"]
 
@@ -173,6 +174,8 @@ def test_a_code_page_is_noted_and_can_be_named(write, read):
         (MANY + '1,2,"a\n1,2,a"\n', {}, "line 302, column 'label'"),
         ("x,label\n1,2,a\n3,4,b\n", {}, "line 2: the header has 2 cells but this row has 3"),
         ("x,label\nkg,\n1,a\n2,b\n", {}, "if this row holds units"),
+        ("n,x,label\nu,1,a\n\nSource: me,,\n", {}, "line 4: 'Source: me' looks like a remark"),
+        ("x,label\n" + "".join(f"{n}.5,a\n-,a\n-,b\n" for n in range(10)), {}, "'-' is not a"),
         ("x,label\n10%,a\n20%,b\n", {}, "'10%' is not a number"),
         ("oops,2,a\n1,2,a\n1,2,b\n", {"label": "3"}, "line 1, column '1': 'oops'"),
         ("1,2\n1,2,a\n1,2,b\n", {"label": "3"}, "line 1: other rows have 3 cells"),

@@ -110,6 +110,13 @@ def test_workbooks_go_with_text_files_and_serve_as_new_data(read, write):
     assert read("s.csv", "t.xlsx", sheet="s").domains[1].samples.tolist() == [[1.5, 2]]
 
 
+def test_the_content_tells_a_workbook_from_text(read, write):
+    text, book = read(
+        write("a.xls", "a,b,label\n1,2,u\n"), save({"s": FORMS["clean"]}, "b.csv")
+    ).domains
+    assert (len(text.samples), len(book.samples)) == (1, 3)
+
+
 def test_rows_of_a_small_table():
     rows = read_rows(Path(save({"s": [[], ["id", "label"], [1, "007"]]})))
     assert [tuple(row) for row in rows if row.filled] == [(2, ["id", "label"]), (3, ["1", "007"])]
