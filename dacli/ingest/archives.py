@@ -19,6 +19,7 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 # zipfile puts no bound on what a piece of bzip2 or LZMA unpacks to.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _MEMORY_PER_BYTE = 2
+_MOST_LEVELS = 100
 
 
 class Archive:
@@ -44,6 +45,8 @@ class Archive:
                 self._add(parts[shared:], member, is_folder=names[member].endswith(("/", "\\")))
 
     def _add(self, parts: Parts, member: zipfile.ZipInfo, is_folder: bool) -> None:
+        if len(parts) > _MOST_LEVELS:
+            raise InputError(f"{self.path}: has over {_MOST_LEVELS} levels of folders; repack it")
         for depth, name in enumerate(parts):
             self.folders.setdefault(parts[:depth], set()).add(name)
         if is_folder:

@@ -24,7 +24,7 @@ from dacli.ingest.text import read_text
 
 _COMMENT = re.compile(r"\s#(?![0-9])")
 _GAP = re.compile(r'["\s,;]|$')
-_LONGEST_PATH = 4096
+_LONGEST_PATH = 1024
 
 
 @dataclass(frozen=True)

@@ -107,5 +107,6 @@ def test_archives_that_cannot_be_read(pack, read, refusal):
     patch(pack("d.zip", members), picture, picture[::-1])
     assert "d.zip/2.png (Damaged in the archive)" in refusal("d.zip")
     assert read("d.zip", skip_unreadable=True).domains[0].ids.tolist() == ["1.png"]
+    assert "levels of folders" in refusal(pack("e.zip", {"a/" * 30_000 + "1.png": "b/1.png"}))
     shutil.copy("d.zip", "r")
     assert "archive in an archive" in refusal(pack("e.zip", {"d.zip": "d.zip"}))
