@@ -15,15 +15,14 @@ def in_archive(path: Path) -> tuple[Archive, Parts] | None:
     """Return the archive that `path` is or lies in, and the rest of the path."""
     if ".zip" in str(path).lower():
         for depth, name in enumerate(path.parts, 1):
-            if name.lower().endswith(".zip") and (file := Path(*path.parts[:depth])).is_file():
+            if name.lower().endswith(".zip") and _is_on_disk(file := Path(*path.parts[:depth])):
                 return open_archive(file), path.parts[depth:]
     return None
 
 
 def is_file(path: Path) -> bool:
     packed = in_archive(path)
-    # Unlike Path.is_file, this takes a name that is too long for one that is not there.
-    return packed[1] in packed[0].members if packed else os.path.isfile(path)  # noqa: PTH113
+    return packed[1] in packed[0].members if packed else _is_on_disk(path)
 
 
 def is_folder(path: Path) -> bool:
@@ -55,3 +54,8 @@ def first_bytes(path: Path, count: int) -> bytes:
         return packed[0].read(packed[1], count)
     with path.open("rb") as file:
         return file.read(count)
+
+
+def _is_on_disk(file: Path) -> bool:
+    # Unlike Path.is_file, this takes a name that is too long for one that is not there.
+    return os.path.isfile(file)  # noqa: PTH113

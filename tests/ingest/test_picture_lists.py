@@ -44,6 +44,7 @@ def test_a_folder_is_read_by_its_lists_but_not_by_a_note(draw, write, read):
 def test_mistakes(home, write, read, refusal):
     good = f"Real World/{BED} 7\n"
     assert "line 2: 'oops 3' is not" in refusal(write("r/l.txt", good + "oops 3\n"))
+    assert "where its paths start" in refusal(write("r/l.txt", "x" * 300 + "/1.jpg 1"))
     assert "both '7' and '8'" in refusal(write("r/l.txt", f"{good}Real World/{BED} 8\n"))
     assert "Bed/9.jpg (missing" in refusal(write("r/l.txt", good + "Real World/Bed/9.jpg 7\n"))
     assert read("r/l.txt", skip_unreadable=True).domains[0].ids.tolist() == [BED]
