@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cdist
 
-from dacli.features.lbp import LocalPatterns
+from dacli.features.lbp import LocalPatterns, distance_points
 from dacli.features.pictures import unit_pictures
 
 WORKED = np.array([[[10, 50, 170], [30, 50, 110], [80, 130, 60]]])
@@ -62,3 +63,16 @@ def test_a_blank_picture_of_the_default_size_gives_zeros(variant):
     blank = np.full((1, 84, 128), 200, np.uint8)
     assert_array_equal(LocalPatterns(variant=variant).rows(blank).dense(), np.zeros((1, 82_656)))
     assert not unit_pictures(blank).any()
+
+
+@pytest.mark.parametrize("variant", ["absolute", "binary"])
+@pytest.mark.parametrize("shape", [(3, 3), (3, 7), (20, 30)])
+def test_points_for_distances_are_as_far_apart_as_the_patterns(variant, shape):
+    pictures = np.random.default_rng(0).integers(0, 256, (5, *shape), dtype=np.uint8)
+    rows = LocalPatterns(variant=variant).rows(pictures)
+    source, target = rows.take(np.array([4, 0])), rows.take(np.array([1, 2, 3]))
+    points = distance_points(source, target)
+    assert points[0].shape == (2, 4 * shape[0] * shape[1])
+    np.testing.assert_allclose(cdist(*points), cdist(source[:], target[:]), rtol=1e-6)
+    scaled = distance_points(source, target.map(lambda x: 2 * x))
+    np.testing.assert_array_equal(scaled[1], 2 * target[:])
