@@ -32,10 +32,9 @@ def file_name(folder: str, name: str, digest: str) -> str:
 
 
 def is_work_directory(folder: Path) -> bool:
+    has_stages = (folder / INDEX_FILE).is_file() and (folder / "samples").is_dir()
     # The lock file comes first, so it marks a folder whose first command was killed, too.
-    marks = (INDEX_FILE, locks.LOCK_FILE)
-    has_stages = any((folder / name).is_file() for name in marks) and (folder / "samples").is_dir()
-    return has_stages or _has_grids(folder / "batch")
+    return (folder / locks.LOCK_FILE).is_file() or has_stages or _has_grids(folder / "batch")
 
 
 def is_own_file(path: Path) -> bool:

@@ -15,6 +15,7 @@ from tests.embedded import loaded_modules
 from tests.problems import blobs
 
 HEAVY = {"sklearn", "ot", "pandas", "scipy", "numba", "matplotlib", "skimage", "torch"}
+OTHERS = {"dacli.methods", "dacli.cli.scm", "asyncio"}
 
 
 @pytest.mark.parametrize(
@@ -24,7 +25,8 @@ HEAVY = {"sklearn", "ot", "pandas", "scipy", "numba", "matplotlib", "skimage", "
             (f"{start} --help", HEAVY | {"numpy", "rich"})
             for start in ("", "embed", "scm", "scm risk")
         ),
-        *((command, HEAVY) for command in ("status", "evaluate", "predict", "adapt -p reg=0.1")),
+        *((command, HEAVY | OTHERS) for command in ("status", "evaluate", "predict")),
+        ("adapt --method ot -p reg=0.1", HEAVY),
         ("adapt --method cirm", HEAVY),
     ],
 )

@@ -25,7 +25,7 @@ RUN = "run a.npz b.npz --target b --method coral"
 PICTURES = "pictures --target b --size 16x12"
 STAGES = [
     *(f"preprocess {PICTURES}", "embed --model hog", "lbp", "fit", "adapt --method ot"),
-    *("adapt --method ot -p reg=0.5", "clean", "predict -o labels.csv"),
+    *("adapt --method ot -p reg=0.5", "clean", "predict -o labels.csv", "export model.npz"),
 ]
 
 
@@ -176,6 +176,18 @@ def test_ctrl_c_ends_any_work_quietly(work):
         finally:
             busy.kill()
     assert busy.returncode in ((-signal.SIGINT, 130) if "compiled" in work else (-signal.SIGINT,))
+
+
+def test_a_work_directory_among_the_data_is_never_read_as_data(dacli):
+    draw_domains(count=2)
+    line = f"run {PICTURES} --features hog --method none -w pictures/work"
+    for step in itertools.count():
+        shutil.rmtree("pictures/work", ignore_errors=True)
+        in_child(line, lambda step=step: die_at(step))
+        if Path("pictures/work/samples").exists():
+            break
+        if any(Path("pictures/work").glob("*")):
+            assert "work" not in dacli(f"preprocess {PICTURES} --force -w elsewhere").out
 
 
 def test_commands_at_once_all_keep_their_runs(dacli, tables):
