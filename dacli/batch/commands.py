@@ -3,7 +3,14 @@
 from pathlib import Path
 
 from dacli.batch.plan import Cell, Plan
+from dacli.core.errors import InputError
 from dacli.pipeline import commands
+
+
+def cell_script(plan: Plan, number: int) -> str:
+    if number > len(plan.cells):
+        raise InputError(f"--commands {number}: {plan.grid.path} has {len(plan.cells):,} cells")
+    return "".join(line + "\n" for line in cell_commands(plan, plan.cells[number - 1]))
 
 
 def cell_commands(plan: Plan, cell: Cell) -> list[str]:

@@ -14,7 +14,6 @@ from dacli.batch.results import Results, Stored
 from dacli.core.arrays import Array
 from dacli.core.progress import Advance, progress
 from dacli.store.artifact import Artifact
-from dacli.store.locks import using
 
 if TYPE_CHECKING:
     from dacli.batch.executors import Executor
@@ -30,8 +29,7 @@ def run_cells(results: Results, scheduler: str | None, force: bool = False) -> N
     from dacli.batch.executors import open_executor
 
     try:
-        # A first call has only now made the lock that keeps `clean` away.
-        with using(results.plan.workdir), open_executor(scheduler) as executor:
+        with open_executor(scheduler) as executor:
             for problem in dict.fromkeys(cell.problem for cell in pending):
                 results.plan.data.features(problem.features, problem.task)
             with progress("Cells", len(pending)) as advance:

@@ -6,9 +6,12 @@ passes its time limit cannot be stopped alone.
 
 import os
 import signal
+import sys
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from typing import Any
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
@@ -67,7 +70,8 @@ class Worker:
             pool = self._pool = ProcessPoolExecutor(
                 1, initializer=_prepare, initargs=(os.getpid(),), env=_ENVIRONMENT
             )
-            ready = pool.submit(int)
+            with _deaf_to_ctrl_c():
+                ready = pool.submit(int)
         try:
             ready.result()  # Starting up does not count towards a cell's time.
         except BrokenProcessPool as error:
@@ -90,12 +94,24 @@ def _run(job: Job, fresh: Inputs, needed: list[str]) -> Outcome | None:
     return run_job(job, _held) if len(_held) == len(needed) else None
 
 
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Ctrl-C is for the parent, which stops its workers; those started here inherit the mask."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Its start would lift the mask.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _prepare(parent: int) -> None:
     def leave_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)
         os._exit(1)
 
-    # Ctrl-C is for the parent, which stops its workers.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_parent, daemon=True).start()

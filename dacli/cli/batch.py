@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -48,7 +49,7 @@ def batch(
       dacli batch study.yaml --format latex > table.tex
       dacli batch study.yaml --commands 17
     """
-    from dacli.batch.commands import cell_commands
+    from dacli.batch.commands import cell_script
     from dacli.batch.grid import read_grid
     from dacli.batch.plan import plan_grid
     from dacli.batch.results import Results
@@ -56,33 +57,33 @@ def batch(
     from dacli.report.grid import grid_result
     from dacli.report.grid_cells import cells_result, failure_lines, note_lines, tally
     from dacli.report.grid_predictions import check_folder, write_predictions
+    from dacli.store.locks import using
 
-    runs = not dry_run and commands is None
-    if predictions and not runs:
+    if predictions and (dry_run or commands):
         raise InputError("--predictions needs the cells to run; leave out --dry-run and --commands")
-    plan = plan_grid(read_grid(file, base, seed), workdir, device, save=runs)
+    grid = read_grid(file, base, seed)
     if commands is not None:
-        if commands > len(plan.cells):
-            raise InputError(f"--commands {commands}: {file} has {len(plan.cells):,} cells")
-        write("".join(line + "\n" for line in cell_commands(plan, plan.cells[commands - 1])))
+        write(cell_script(plan_grid(grid, workdir, save=False), commands))
         return
 
-    if predictions:
-        check_folder(plan, predictions)
-    tell_notes(plan.data.dataset["notes"])
-    results = Results(plan)
-    if not force:
-        results.load(with_arrays=predictions is not None)
-    if runs:
-        run_cells(results, scheduler, force)
-    if predictions:
-        write_predictions(results, predictions)
-        tell(f"Wrote the predictions to {predictions}, where cells.csv lists them")
+    with nullcontext() if dry_run else using(workdir, make=True):
+        plan = plan_grid(grid, workdir, device, save=not dry_run)
+        tell_notes(plan.data.dataset["notes"])
+        results = Results(plan)
+        if predictions:
+            check_folder(plan, predictions)
+        if not force:
+            results.load(with_arrays=predictions is not None)
+        if not dry_run:
+            run_cells(results, scheduler, force)
+        if predictions:
+            write_predictions(results, predictions)
+            tell(f"Wrote the predictions to {predictions}, where cells.csv lists them")
     listing = cells or dry_run
     show(cells_result(results, form) if listing else grid_result(results, form, balanced), form)
     tell_notes(note_lines(results))
     for line in failure_lines(results):
         tell(f"Failed: {line}")
     tell(tally(results))
-    if runs and results.failures:
+    if not dry_run and results.failures:
         raise Exit(1)

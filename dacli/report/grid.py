@@ -27,7 +27,7 @@ def grid_result(results: Results, form: str, balanced: bool = False) -> Result:
     sections = [
         section
         for name, summary in parts.items()
-        for section in _sections(name, summary, len(results.plan.seeds))
+        for section in grid_sections(name, summary, len(results.plan.seeds))
     ]
     return Result(record, sections, _flat(parts if form == "csv" else {}))
 
@@ -36,7 +36,7 @@ def task_title(task: Roles) -> str:
     return "+".join(source["name"] for source in task.sources) + "→" + task.target["name"]
 
 
-def _sections(measure: str, summary: Summary, seeds: int) -> list[list[Block]]:
+def grid_sections(measure: str, summary: Summary, seeds: int) -> list[list[Block]]:
     rows = summary.rows
     varying = varying_setup([row.setup for row in rows])
     header = [*map(SETUP_TITLES.__getitem__, varying), "Method"]

@@ -15,7 +15,6 @@ from dacli.pipeline.solve import solve
 from tests.problems import blobs
 
 ONE_TASK = "{source: a, target: c}"
-CELLS = Path("dacli-work/batch/cells")
 
 
 def statuses(outcome):
@@ -143,3 +142,35 @@ def test_the_work_directory_keeps_its_own_runs(dacli, grid, jobs):
     before = dacli("run --source a.npz --target b.npz --method coral --format json").json
     dacli("batch", grid(methods="ot", classifiers="knn"))
     assert dacli("evaluate --format json").json == before
+
+
+def test_status_tells_how_far_each_grid_is(dacli, grid, jobs):
+    def state():
+        (item,) = dacli("status --format json").json["items"]
+        return item["kind"], item["name"], item["about"], item["problem"]
+
+    dacli("batch", grid(methods="coral"))
+    assert state() == ("grid", "grid.yaml", "6 of 6 cells finished", None)
+    np.savez("c", X=blobs(7)[0], y=blobs(7)[1])
+    assert state()[3] == "the input files have changed"
+    grid(methods="sa")
+    assert state()[3] == "its file has changed"
+
+
+def test_clean_frees_what_no_grid_uses(dacli, grid, jobs):
+    other = grid("other.yaml", tasks=ONE_TASK, methods="ot")
+    dacli("batch", grid("gone.yaml", data="[a.npz, b.npz]", methods="gfk"))
+    Path("gone.yaml").rename("moved.yaml")
+    dacli("batch", grid(tasks=ONE_TASK, methods="[coral, sa, ot]"))
+    np.savez("c", X=blobs(7)[0], y=blobs(7)[1])
+    for file in (grid(tasks=ONE_TASK, methods="[coral, sa, ot]"), other):
+        dacli("batch", file)
+    dacli("batch", grid(tasks=ONE_TASK, methods="coral"))
+
+    deleted = [Path(each["file"]) for each in dacli("clean --format json").json["files"]]
+    # Four cells on the old samples of c, sa on the new ones, and those old samples.
+    assert sorted(path.parent.name for path in deleted) == ["cells"] * 10 + ["samples"]
+    jobs.clear()
+    for file in ("grid.yaml", other, "moved.yaml"):
+        dacli("batch", file)
+    assert not jobs

@@ -6,8 +6,10 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from dacli import Adapter
 from dacli.methods import METHODS
 from dacli.pipeline.arrange import arrange_sources
 from dacli.pipeline.subsample import draw_per_class
@@ -23,12 +25,21 @@ def repeated(dacli, number):
     return dacli(f"predict -w dacli-work/cell-{number}").out
 
 
+@pytest.mark.filterwarnings("ignore::dacli.core.errors.Note")
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method(dacli, grid, jobs, method):
     parameters = QUICK.get(method, {})
     file = grid(tasks="{target: c}", methods=str({method: parameters}), seeds="[0, 3]")
     dacli("batch --predictions out", file)
     assert repeated(dacli, 2) == Path("out/cell-2.csv").read_text()
+
+    (x, y), (other, same), (target, _) = (blobs(seed, shift=1.5 * seed) for seed in range(3))
+    model = Adapter(method=method, params=parameters, seed=3).fit(
+        np.vstack([x, other]), np.append(y, same), target, source_domains=np.repeat([*"ab"], 90)
+    )
+    cell = pd.read_csv("out/cell-2.csv")
+    assert model.target_labels_.tolist() == cell["label"].tolist()
+    assert model.target_probabilities_ == pytest.approx(cell.filter(like="p_").to_numpy(), abs=1e-7)
 
 
 def test_a_subsample_with_other_settings(dacli, grid, jobs):

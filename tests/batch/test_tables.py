@@ -87,3 +87,13 @@ def test_latex_compiles(dacli, grid, jobs):
         rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}"
     )
     subprocess.run(["pdflatex", "-halt-on-error", "-no-shell-escape", "paper.tex"], check=True)
+
+
+def test_predictions_overwrite_no_data(dacli, grid, jobs):
+    Path("sets").mkdir()
+    for name in ("cells", "other"):
+        Path(f"sets/{name}.csv").write_text("x,label\n1,a\n2,a\n5,b\n6,b\n")
+    file = grid(data="[sets/cells.csv, sets/other.csv]", methods="none")
+    assert "is an input" in dacli("batch --predictions sets", file, status=2).err
+    file = grid(data="sets", methods="none")
+    assert "lies in the data" in dacli("batch --predictions sets/out", file, status=2).err
