@@ -7,7 +7,6 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from dacli.cli import interrupts
@@ -37,11 +36,9 @@ def build_app(wanted: str | None = None) -> "Typer":
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     app.callback(invoke_without_command=True)(overview)
-    names = [name for name in COMMANDS if find_spec(f"dacli.cli.{name}")]
-    is_one = wanted in names
-    names = [name for name in names if name == wanted or not is_one]
+    names = [wanted] if wanted in COMMANDS else COMMANDS
     _add_commands(app, [getattr(import_module(f"dacli.cli.{name}"), name) for name in names])
-    if not is_one:
+    if wanted not in COMMANDS:
         from dacli.cli.scm import SCM_COMMANDS, scm
 
         causal = Typer(callback=scm, invoke_without_command=True)
