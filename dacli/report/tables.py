@@ -18,6 +18,8 @@ _LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
+    "→": r"$\rightarrow$",
+    "±": r"$\pm$",
     # After a line break these two would be read as its options.
     "[": "{[}",
     "*": "{*}",

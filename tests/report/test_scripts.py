@@ -24,6 +24,10 @@ def test_a_letter_comes_from_another_font_or_is_spelled_out(tmp_path):
     assert panel.get_title() == panel.get_xticklabels()[0].get_text() == shown
 
 
+def test_the_signs_of_a_grids_table_are_set_as_mathematics():
+    assert latex_text("A→B ± 1") == r"A$\rightarrow$B $\pm$ 1"
+
+
 def test_latex_keeps_the_letters_for_engines_that_have_them():
     assert latex_text("cafe\u0301 猫") == r"café {\ifdefined\Umathchar 猫\else [U+732B]\fi}"
 
