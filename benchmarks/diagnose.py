@@ -1,6 +1,6 @@
 """Shift real data in known ways, and print how often `diagnose` names each kind.
 
-    python benchmarks/diagnose.py DATA [--aside] [--repeats N] [--rows N]
+    python benchmarks/diagnose.py DATA [--aside] [--repeats N] [--rows N] [--new-classes]
 
 DATA holds the sets that the cards in data/ describe. Each domain is split at random into a source
 and a target, and one of them is then changed. The rules were tuned on the first list of domains;
@@ -128,10 +128,26 @@ def shifted(x, y, case, rng, most):
     return x[source], y[source], (change(x, rng) if change else x)[target]
 
 
+def diagnosed(source, classes, target):
+    return diagnose_arrays({"": (source, classes.astype(str))}, target, np.arange(len(target)))
+
+
+def new_classes(x, y, rng):
+    """Take each class out of the source in turn; count its rows, those named, and the hits."""
+    counts = np.zeros(3, int)
+    for new in range(y.max() + 1):
+        source, target = np.array_split(rng.permutation(len(x)), 2)
+        source = source[y[source] != new]
+        named = target[diagnosed(x[source], y[source], x[target]).stranger_ids]
+        counts += np.sum(y[target] == new), len(named), np.sum(y[named] == new)
+    return counts
+
+
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("data", type=Path)
     parser.add_argument("--aside", action="store_true")
+    parser.add_argument("--new-classes", action="store_true")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--rows", type=int, default=1000, help="at most, of each domain")
     given = parser.parse_args()
@@ -141,11 +157,11 @@ def main():
         domain = next(each for each in domains if each.name == names[given.aside])
         x, y = domain.samples, np.unique(domain.labels, return_inverse=True)[1]
         for case in list(CASES) * given.repeats:
-            source, classes, target = shifted(x, y, case, rng, given.rows)
-            sources, ids = {"source": (source, classes.astype(str))}, np.arange(len(target))
-            kind = diagnose_arrays(sources, target, ids).diagnosis.kind
+            kind = diagnosed(*shifted(x, y, case, rng, given.rows)).diagnosis.kind
             named[case, kind] += 1
             misses[CASES[case][0], path] += kind != CASES[case][0]
+        if given.new_classes and y.max() > 1:
+            print(path, "rows, named, rightly named:", *new_classes(x, y, rng))
 
     kinds = get_args(Kind)
     rows = [[case, CASES[case][0], *(str(named[case, kind]) for kind in kinds)] for case in CASES]

@@ -10,7 +10,7 @@ from dacli.pipeline.diagnose import Diagnosed
 from dacli.pipeline.features import describe_features
 from dacli.report.result import Block, Result, records_table
 from dacli.report.tables import Table
-from dacli.selection.diagnosis import Diagnosis
+from dacli.selection.diagnosis import MOVED_KINDS, Diagnosis
 
 _KINDS = {
     "none": "none found; source and target look like samples of one population",
@@ -24,6 +24,7 @@ _AMBIGUOUS = (
     "whether other cases were sampled, or the same cases were measured in another way"
 )
 _FEW_SAMPLES = 100
+_MANY_STRANGERS = 0.03
 _SHOWN_STRANGERS = 10
 _CSV_COLUMNS = (
     *("source", "target", "shift", "ambiguous", "method", "p_value", "distance"),
@@ -96,6 +97,12 @@ def _verdict(diagnosed: Diagnosed, command: str) -> list[Block]:
     ]
     if found.kind == "transformation" and found.target_shares is None:
         lines.append("That does harm if the class shares changed too; --method auto is safer")
+    strange = len(found.strangers.rows) / found.target_count
+    if strange >= _MANY_STRANGERS and found.kind not in MOVED_KINDS:
+        lines.append(
+            f"{strange:.0%} of the target looks like no source class; if that is a new class, no "
+            "method can label it"
+        )
     if (fewest := min(found.source_count, found.target_count)) < _FEW_SAMPLES:
         lines.append(f"With only {fewest} samples in a domain, all but a large change is missed")
     return lines
@@ -157,8 +164,8 @@ def _features(moved: list[dict[str, Any]]) -> list[Block]:
 
 
 def _strangers(found: Diagnosis, unfamiliar: list[dict[str, Any]]) -> list[Block]:
-    undone = ", once each feature is moved back" * (found.kind in ("transformation", "mixed"))
-    more = "; the strangest are below, and --format json has all"
+    undone = ", once each feature is moved back" * (found.kind in MOVED_KINDS)
+    more = "; the furthest are below, and --format json has all"
     blocks: list[Block] = [
         "Which target samples look like no source class?",
         f"{len(unfamiliar):,} of {found.target_count:,}{undone}"

@@ -18,6 +18,7 @@ from dacli.selection.overlap import Overlap
 from dacli.selection.strangers import Strangers
 
 Kind = Literal["none", "label", "covariate", "transformation", "mixed"]
+MOVED_KINDS = ("transformation", "mixed")
 
 _FARTHEST_STRANGER = 100.0
 _LEAST_EXPLAINED = 0.25
@@ -71,10 +72,10 @@ def diagnose(source: Labeled, target: Rows, seed: int) -> Diagnosis:
         advance()
         kind, shares = _kind_and_shares(shift, overlap, part, tested)
         scaled = replace(part, rows=Rows.of(known))
-        if kind in ("transformation", "mixed"):
-            # Every row has moved. Those that stay strange once the move is undone are news.
+        if all_moved := kind in MOVED_KINDS:
+            # Only the rows that stay strange once the move is undone are news.
             new = moved_back(scaled, new, shares)
-        strangers = Strangers.of(scaled, new)
+        strangers = Strangers.of(scaled, new, by_company=not all_moved)
         features = moved_features(part.rows, target.take(chosen)) if shift.present else []
         advance()
     apart = min(overlap.target_outside, overlap.source_outside)

@@ -22,7 +22,8 @@ _CLASSIFIER = LinearDiscriminant(shrinkage=0.1)
 _LEAST_SKILL = 0.75
 """The share of the way from guessing to no error that the source's classes must allow."""
 _ROUNDS = 40
-_LIKE_SPREAD = 0.7
+_LIKE_CONTRAST = (0.65, 1.25)
+_MOST_DOUBT = 0.04
 _COLLAPSED = 0.9
 
 
@@ -49,13 +50,15 @@ def moved_shares(source: Labeled, target: Array) -> Array | None:
     for _ in range(_ROUNDS):
         center, spread = _mixed(moments, shares)
         scores = standard @ (spread[:, None] * weights).astype(x.dtype) + center @ weights
-        shares = softmax(scores + bias + np.log(shares.clip(1e-9))).mean(axis=0)
+        probabilities = softmax(scores + bias + np.log(shares.clip(1e-9)))
+        shares = probabilities.mean(axis=0)
 
     # A map that mixes the columns blurs the classes, and EM then takes the blur for few of them.
     found = _contrast(scores, shares, None)
     expected = _contrast(x @ weights, shares, (shares / start)[source.y])
-    alike = _LIKE_SPREAD * expected < found < expected / _LIKE_SPREAD
-    return shares if alike and shares.max() < _COLLAPSED else None
+    alike = _LIKE_CONTRAST[0] * expected < found < _LIKE_CONTRAST[1] * expected
+    sure = 1 - probabilities.max(axis=1).mean() <= _MOST_DOUBT
+    return shares if alike and sure and shares.max() < _COLLAPSED else None
 
 
 def moved_back(source: Labeled, target: Array, shares: Array | None) -> Array:
