@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 
-from dacli.core.errors import InputError
+from dacli.core.errors import InputError, listing
 from dacli.core.memory import require_memory
 
 Parts = tuple[str, ...]
@@ -27,8 +27,6 @@ class Archive:
         self.path = path
         self.members: dict[Parts, zipfile.ZipInfo] = {}
         self.folders: dict[Parts, set[str]] = {(): set()}
-        self.outside: list[str] = []
-        """Members such as `../x`, which have no place in the tree."""
         try:
             with _damage_as_os_error():
                 self._zip = zipfile.ZipFile(path)
@@ -38,11 +36,22 @@ class Archive:
         paths = {member: split_path(name) for member, name in names.items()}
         # `zip -r a.zip ../donuts` starts every name with "..".
         shared = min((len(list(takewhile("..".__eq__, p))) for p in paths.values()), default=0)
+        outside = []
         for member, parts in paths.items():
             if ".." in parts[shared:]:
-                self.outside.append(names[member])
+                outside.append(names[member])
             elif parts[shared:]:
                 self._add(parts[shared:], member, is_folder=names[member].endswith(("/", "\\")))
+        guessed = [
+            name
+            for member, name in names.items()
+            if not (member.flag_bits & _UTF8_NAME or name.isascii()) and name == member.filename
+        ]
+        remarks = {
+            f"Passed over in {path.name}, as lying outside the archive": outside,
+            f"Names in {path.name} that are not UTF-8 were read in code page 437": guessed,
+        }
+        self.notes = tuple(f"{why}: {listing(some, 3)}." for why, some in remarks.items() if some)
 
     def _add(self, parts: Parts, member: zipfile.ZipInfo, is_folder: bool) -> None:
         if len(parts) > _MOST_LEVELS:

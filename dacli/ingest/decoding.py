@@ -16,6 +16,7 @@ _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
 _MOST_PIXELS = 175_000_000
 _TOO_LARGE = "over 175 megapixels"
 _BYTES_PER_PIXEL = {"L": 10, "RGB": 16}
+_PHOTOMETRIC, _ZERO_IS_WHITE = 262, 0
 
 Mode = Literal["L", "RGB"]
 
@@ -61,6 +62,9 @@ def _opaque(image: Image.Image, mode: Mode) -> Image.Image:
         levels = np.array(image, dtype=np.float32)
         if not np.isfinite(levels).all():
             raise UnreadableError("holds NaN or infinity")
+        if image.mode != "F" and getattr(image, "tag_v2", {}).get(_PHOTOMETRIC) == _ZERO_IS_WHITE:
+            # Pillow turns such a TIFF round only if it has up to 8 bits.
+            levels = np.iinfo(np.uint16).max - levels
         if "transparency" in image.info:
             levels[levels == image.info["transparency"]] = np.iinfo(np.uint16).max
         return Image.fromarray(levels)

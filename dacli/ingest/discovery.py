@@ -87,9 +87,7 @@ class _Finder:
             part = replace(part, path=given.path) if isinstance(part, PictureFolder) else part
             layout = replace(layout, parts=(part,))
         packed = in_archive(given.path)
-        outside = [(name,) for name in packed[0].outside] if packed else []
-        notes = passed_over(outside, f"in {given.path.name}, as lying outside the archive")
-        return replace(layout, notes=layout.notes + notes)
+        return replace(layout, notes=layout.notes + (packed[0].notes if packed else ()))
 
     def _folder(self, given: Input, folder: Path) -> Layout:
         described = [path for name in DESCRIPTION_NAMES if is_file(path := folder / name)]

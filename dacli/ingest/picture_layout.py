@@ -1,5 +1,8 @@
 """Decide which folders of pictures are domains, and which are labels."""
 
+import os
+import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +12,8 @@ from dacli.ingest.archives import Parts
 from dacli.ingest.folders import WRAPPER, Contents, is_subfolder, passed_over
 from dacli.ingest.label_table import has_label_table_name
 from dacli.ingest.layout import Layout, PictureFolder
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def domain_layout(name: str, contents: Contents) -> Layout:
@@ -64,11 +69,14 @@ def _picture_folder(
     name: str, contents: Contents, tables_above: tuple[Path, ...] = ()
 ) -> PictureFolder:
     start = 1 if {top.lower() for top in _picture_folders(contents)} == {WRAPPER} else 0
-    folders = [parts[start:-1] for parts in contents.pictures]
-    ids = tuple("/".join(parts) for parts in contents.pictures)
+    paths = ["/".join(parts) for parts in contents.pictures]
+    ids = tuple(map(_as_text, paths))
+    folders = [id_.split("/")[start:-1] for id_ in ids]
     tables = tables_above + _label_tables(contents)
     others = (parts for parts in contents.others if not _is_label_table(parts))
     notes = passed_over(others, "as holding no picture")
+    if recoded := [id_ for id_, path in zip(ids, paths, strict=True) if id_ != path]:
+        notes += (f"Names not in the system's encoding were read as {listing(recoded, 3)}.",)
     deep = [id_ for id_, levels in zip(ids, folders, strict=True) if len(levels) > 1]
     if not tables and 2 * len(deep) > len(ids):
         example = contents.folder / deep[0]
@@ -79,8 +87,17 @@ def _picture_folder(
     if deep and not tables:
         notes += (f"Pictures in subfolders take their top folder's label: {listing(deep, 3)}.",)
     labels = tuple(levels[0].strip() if levels else UNLABELLED for levels in folders)
-    files = tuple(contents.folder / id_ for id_ in ids)
+    files = tuple(contents.folder / path for path in paths)
     return PictureFolder(name, contents.folder, ids, files, labels, notes, tables)
+
+
+def _as_text(path: str) -> str:
+    """Python keeps the undecodable bytes of a name in a form that no table can hold."""
+    if not _UNDECODED.search(path):
+        return path
+    with suppress(UnicodeError):
+        return os.fsencode(path).decode()
+    return os.fsencode(path).decode("cp1252", errors="backslashreplace")
 
 
 def _picture_folders(contents: Contents) -> list[str]:

@@ -126,12 +126,13 @@ def _find_root(path: Path, first: str, paths: list[Parts], shared: int) -> tuple
         # DomainNet has sketch.zip beside its lists.
         packed = [folder / f"{paths[0][dropped]}.zip" for folder in near]
         tries += [(root, dropped) for root in near + packed]
+    tries += [(root, 0) for root in path.absolute().parents]
     for root, dropped in tries:
         if is_folder(root) and any(is_file(_joined(root, p[dropped:])) for p in probes):
             return root, dropped
     raise InputError(
-        f"{path}: its pictures, such as {first!r}, are neither in its folder nor in the one "
-        "above; put the list in the folder where its paths start"
+        f"{path}: its pictures, such as {first!r}, are not in its folder or one above it; "
+        "put the list in the folder where its paths start"
     )
 
 

@@ -25,26 +25,30 @@ def is_mapping(node: "Node") -> bool:
     return node.tag.endswith(":map")
 
 
-@dataclass
+@dataclass(frozen=True)
 class YamlTree:
     """Gives from the tree only the shapes that are asked for, so no alias can nest or loop."""
 
     path: Path
     root: "Node"
-    expanded: int = 0
 
     @staticmethod
     def read(path: Path, expected: str) -> "YamlTree":
         """Parse the file; `expected` tells in messages what it should hold."""
         import yaml
 
-        from dacli.ingest.yaml_loader import Loader
+        from dacli.ingest.yaml_loader import Loader, line_past
 
         with reading(path):
             if file_size(path) > _LIMIT:
                 raise InputError(f"{path}: larger than 1 MB; it needs only {expected}")
+        text = read_text(path)
         try:
-            root = Loader(read_text(path).lines()).get_single_node()
+            if b"*" in text.content and (number := line_past(text.lines(), _LIMIT)):
+                raise InputError(
+                    f"{path}, line {number}: aliases expand past 1 MB; write the values out"
+                )
+            root = Loader(text.lines()).get_single_node()
         except yaml.MarkedYAMLError as error:
             line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
             raise InputError(
@@ -64,9 +68,6 @@ class YamlTree:
     def text(self, node: "Node", what: str, kind: str = "name") -> str:
         if not isinstance(node.value, str) or not node.value.strip():
             raise self.error(node, f"{what} must be one {kind}; write it as plain text")
-        self.expanded += len(node.value)
-        if self.expanded > _LIMIT:
-            raise self.error(node, "aliases expand past 1 MB; write the values out")
         return node.value.strip()
 
     def texts(self, node: "Node", what: str) -> tuple[str, ...]:

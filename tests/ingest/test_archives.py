@@ -74,7 +74,9 @@ def test_names_without_the_unicode_flag(pack, read, encoding):
     stored = "größe".encode(encoding)
     stand_in = "Q" * len(stored)
     patch(pack("d.zip", {f"d/{stand_in}/1.png": "b/1.png"}), stand_in.encode(), stored)
-    assert read("d=d.zip").domains[0].labels.tolist() == ["größe"]
+    dataset = read("d=d.zip")
+    assert dataset.domains[0].labels.tolist() == ["größe"]
+    assert ("code page 437" in all_notes(dataset)) == (encoding == "cp437")
 
 
 def test_embed_finds_the_pictures_of_archives_and_lists(pack, write, dacli):

@@ -31,7 +31,7 @@ def test_values_stay_text_and_relabel_comes_after(write, read):
         (f"source: [&a {'x' * 2000}{', *a' * 600}]\n", "line 1: aliases expand past 1 MB"),
         ("#" * 1_000_001, "larger than 1 MB"),
         ("[" * 600, "YAML"),
-        ("[" * 900_000, "write"),
+        ("[" * 900_000 + "*a", "write"),
     ],
     ids=lambda value: value[:24],
 )

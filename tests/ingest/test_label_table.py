@@ -1,6 +1,10 @@
+import csv
+import io
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from dacli.core.errors import InputError
 from dacli.ingest import read_label_table
@@ -34,3 +38,21 @@ def test_repeats_that_agree_are_one(write):
 def test_mistakes_name_their_line(write, text, message):
     with pytest.raises(InputError, match=message):
         read_label_table(Path(write("l.csv", text)))
+
+
+WORDS = st.text('ab1 ,;|"#.é猫', min_size=1, max_size=8).map(str.strip).filter(bool)
+
+
+@given(
+    labels=st.dictionaries(WORDS.map("{}.jpg".format), WORDS, min_size=1, max_size=6),
+    delimiter=st.sampled_from(",;\t"),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_any_table_is_read_back(tmp_path_factory, labels, delimiter, quoting, encoding):
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, quoting=quoting)
+    writer.writerows([("file", "label"), *labels.items()])
+    path = tmp_path_factory.getbasetemp() / "labels.csv"
+    path.write_bytes(text.getvalue().encode(encoding))
+    assert read_label_table(path) == labels

@@ -1,3 +1,5 @@
+import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -56,6 +58,12 @@ def test_a_subfolder_in_a_label_does_not_turn_labels_into_domains(draw, read, re
     domain = read("a=a", "b").domains[0]
     assert domain.labels.tolist() == ["cat", "dog", "dog"]
     assert "dog/more/2.png" in domain.notes[0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_names_from_an_old_windows_archive_become_text(draw, read):
+    draw(os.fsdecode("a/côté/café.png".encode("cp1252")))
+    assert labels_by_id(read("a=a")) == {"a": {"côté/café.png": "côté"}}
 
 
 def test_split_folders_never_become_labels(draw, refusal):

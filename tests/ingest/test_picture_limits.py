@@ -37,7 +37,7 @@ def test_nested_aliases(draw, write):
     draw("d/1.png")
     levels = (f"&a{n + 1} [{f'*a{n},' * 9}]" for n in range(30))
     write("d/dataset.yaml", f"source: [&a0 x, {', '.join(levels)}]")
-    assert "dataset.yaml, line 1" in capped_error("d")
+    assert "line 1: aliases expand past 1 MB" in capped_error("d")
 
 
 @pytest.mark.parametrize(

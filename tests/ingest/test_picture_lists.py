@@ -22,6 +22,7 @@ def home(draw):
         ("r/lists/Real_World.txt", f"../Real World/{BED} 7\n../Real World/{CLOCK} 0\n"),
         ("r/Real_World.txt", f"/data/x/Real World/{BED} 7\n/data/x/Real World/{CLOCK} 0\n"),
         ("r/Real_World.txt", f'"Real World\\{BED}" 7\n"Real World\\{CLOCK}" 0\n'.encode("utf-16")),
+        ("r/lists/new/Real_World.txt", f"Real World/{BED} 7\nReal World/{CLOCK} 0\n"),
         ("r/Real_World.csv", f"file;label\nReal World/{BED};7\nReal World/{CLOCK};0\n"),
         ("r/Real World/Real_World.txt", f"{BED} 7\n{CLOCK} 0\n{BED} 7\n"),
     ],

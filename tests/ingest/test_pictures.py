@@ -79,6 +79,11 @@ def test_deep_pictures_keep_their_depth_beside_shallow_ones(decoded, read, level
     np.testing.assert_array_equal(samples, [PAGE, levels, PAGE])
 
 
+def test_a_deep_scan_whose_zero_is_white(decoded):
+    ink = Image.fromarray(INK * np.uint16(65535))
+    np.testing.assert_array_equal(decoded(ink, "TIFF", tiffinfo={262: 0}), PAGE * np.uint16(257))
+
+
 def test_one_picture_in_five_forms_gives_the_same_patterns(write, read):
     levels = np.random.default_rng(0).integers(0, 256, (100, 150), dtype=np.uint8)
     levels[:50, :70], levels[60:, 90:] = 255, 0
