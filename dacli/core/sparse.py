@@ -42,7 +42,9 @@ class SparseRows:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
-    def __getitem__(self, index: Array | slice) -> Array:
+    def __getitem__(self, index: Array | slice | tuple[slice, int]) -> Array:
+        if isinstance(index, tuple):
+            return self._column(index[1])[index[0]]
         starts = self.starts[:-1][index]
         counts = self.starts[1:][index] - starts
         purpose = f"a dense matrix of {len(starts):,} x {self.width:,}"
@@ -63,6 +65,12 @@ class SparseRows:
 
     def min(self) -> float:
         return self.values.min(initial=0)
+
+    def _column(self, number: int) -> Array:
+        entries = np.flatnonzero(self.columns == number)
+        column = np.zeros(len(self), self.dtype)
+        column[np.searchsorted(self.starts, entries, side="right") - 1] = self.values[entries]
+        return column
 
 
 def sparse_samples(starts: Array, columns: Array, values: Array, width: int, place: str) -> Array:

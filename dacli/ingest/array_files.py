@@ -49,6 +49,8 @@ def load_arrays(path: Path) -> dict[str, Any]:
             # An index out of range would otherwise be followed in compiled code.
             if hasattr(array, "check_format"):
                 array.check_format()
+                if (np.diff(array.indptr) < 0).any():
+                    raise ValueError("rows out of order")
         return arrays
 
 

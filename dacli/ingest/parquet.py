@@ -26,8 +26,7 @@ def read_parquet(path: Path) -> TypedGrid:
         leaves = [layout.schema.column(at) for at in range(layout.num_columns)]
         texts = [leaf.path for leaf in leaves if leaf.physical_type == "BYTE_ARRAY"]
         stored = pq.ParquetFile(file, metadata=layout, read_dictionary=texts, pre_buffer=False)
-        saved = stored.schema_arrow.pandas_metadata or {"columns": [], "index_columns": []}
-        coded = [c["field_name"] for c in saved["columns"] if c["pandas_type"] == "categorical"]
+        coded, row_names = _declared_by_pandas(stored.schema_arrow.pandas_metadata or {})
         columns, unread = [], []
         # One column at a time, so that Arrow's copy and pandas' are never both whole.
         for field in dict.fromkeys(stored.schema_arrow.names):
@@ -38,8 +37,14 @@ def read_parquet(path: Path) -> TypedGrid:
                 unread += [] if found else [name]
     notes = (f"Columns left out as bytes or uneven lists: {listing(unread)}.",) if unread else ()
     frame = pd.concat(columns, axis=1) if columns else pd.DataFrame()
-    index = [at for at, name in enumerate(frame.columns) if name in saved["index_columns"]]
+    index = [at for at, name in enumerate(frame.columns) if name in row_names]
     return TypedGrid(str(path), frame, index, notes)
+
+
+def _declared_by_pandas(saved: dict[str, Any]) -> tuple[list[Any], list[Any]]:
+    """Return the columns that were categorical, and those that were the index."""
+    coded = [each for each in saved.get("columns", ()) if each["pandas_type"] == "categorical"]
+    return [each.get("field_name") for each in coded], list(saved.get("index_columns", ()))
 
 
 def _memory(layout: Any) -> int:

@@ -19,7 +19,8 @@ ROWS = SparseRows(MATRIX.indptr, MATRIX.indices, MATRIX.data, 40)
 
 
 @pytest.mark.parametrize(
-    "index", [slice(None), slice(50, 99), slice(0), np.array([7, 0, 7]), DENSE[:, 0] == 0]
+    "index",
+    [slice(None), slice(50, 99), slice(0), np.array([7, 0, 7]), DENSE[:, 0] == 0, np.s_[:, 3]],
 )
 def test_rows_are_those_of_the_dense_matrix(index):
     np.testing.assert_array_equal(ROWS[index], DENSE[index], strict=True)

@@ -9,6 +9,7 @@ from dacli.core.errors import InputError
 from dacli.core.recipe import feature_names, matrix_recipe
 from dacli.ingest import ReadOptions, encode_frame, read_frames, read_new
 from dacli.pipeline.preprocess import preprocess, stored_recipe
+from dacli.store.artifact import read_artifact, write_artifact
 from dacli.store.workdir import Workdir
 
 NAMED = "key,size,colour,zone,label\nk1,1.5,red,01,a\nk2,2,blue,2,b\n"
@@ -132,3 +133,20 @@ def test_the_recipe_is_stored_with_the_samples(write, read):
 def test_a_header_over_an_empty_column_keeps_its_width(new):
     with pytest.raises(InputError, match="has 4 columns"):
         new("a,1,2\nb,3,4\n", "p,q,r,s\n1,2,3,\n", label="1")
+
+
+def test_samples_stored_without_a_recipe_get_one(write):
+    def run():
+        with Workdir(Path("w")) as work:
+            flags = {"sources": [], "target": None}
+            done = preprocess(work, [write("s.csv", NAMED)], ReadOptions(), flags)
+        return done.dataset["domains"][0]["samples"]
+
+    file = run()
+    stored = read_artifact(Path("w", file))
+    del stored.meta["recipe"]
+    write_artifact(Path("w", file), stored)
+    with pytest.raises(InputError, match="preprocess"):
+        stored_recipe(Workdir(Path("w")), file)
+    assert run() == file
+    assert stored_recipe(Workdir(Path("w")), file)["table"]["label"] == "label"
