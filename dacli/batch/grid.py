@@ -17,6 +17,7 @@ from dacli.core.errors import InputError
 from dacli.core.params import Parameter, look_up
 from dacli.features.normalize import parse_steps
 from dacli.ingest import Input, ReadOptions
+from dacli.ingest.files import file_size, is_file
 from dacli.ingest.yaml_tree import YamlTree
 from dacli.methods import METHODS
 from dacli.pipeline.settings import build_method
@@ -29,6 +30,8 @@ KEYS = (
     *("data", "tasks", "features", "normalize", "classifiers", "methods", "seeds"),
     *("per-class", "time-limit", *READING_KEYS),
 )
+_MOST_BYTES = 250_000
+"""Parsing more could take seconds."""
 _SECONDS = Parameter(1.0, "", {">": 0, "<=": 1e6}, ())
 
 
@@ -66,6 +69,8 @@ class Grid:
 
 
 def read_grid(path: Path, base: Path | None = None, seed: int = 0) -> Grid:
+    if is_file(path) and file_size(path) > _MOST_BYTES:
+        raise InputError(f"{path}: larger than 250 kB; write seeds as 0..99, or split the grid")
     tree = YamlTree.read(path, "data and methods")
     base = path.parent if base is None else base
     given = tree.fields(tree.root, "the file", KEYS)
@@ -86,7 +91,7 @@ def read_grid(path: Path, base: Path | None = None, seed: int = 0) -> Grid:
         normalize=_normalisations(tree, given["normalize"]) if "normalize" in given else [None],
         classifiers=axis("classifiers"),
         subsamples=subsamples(tree, given["per-class"]) if "per-class" in given else [Subsample()],
-        methods=[each for family in axis("methods") for each in _spelled_out(family)],
+        methods=_with_all_spelled_out(axis("methods")),
         seeds=seed_ranges(tree, given["seeds"]) if "seeds" in given else [range(seed, seed + 1)],
         time_limit=_seconds(tree, given["time-limit"]) if "time-limit" in given else None,
     )
@@ -104,10 +109,12 @@ def build_classifier(name: str, parameters: Mapping[str, str]) -> Classifier:
     return look_up(CLASSIFIERS, "classifier", name).configured(parameters)
 
 
-def _spelled_out(family: Family) -> list[Family]:
-    if family.name == "all" and not family.values:
-        return [Family(family.node, name, {}) for name in METHODS]
-    return [family]
+def _with_all_spelled_out(methods: list[Family]) -> list[Family]:
+    found, remaining = [], iter(METHODS)
+    for family in methods:
+        is_all = family.name == "all" and not family.values
+        found += [Family(family.node, name, {}) for name in remaining] if is_all else [family]
+    return found
 
 
 def _normalisations(tree: YamlTree, node: "Node") -> list[str | None]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from dacli.batch.plan import Cell, Entry
+from dacli.batch.plan import Cell, Entry, Problem
 from dacli.batch.results import Results
 from dacli.evaluation.paired import holm, signed_rank_p
 from dacli.methods.none import NoAdaptation
@@ -17,6 +17,9 @@ _NO_ADAPTATION = Entry(NoAdaptation.name, {NoAdaptation(): {}})
 _ROUNDING = 1e-9
 
 Measure = Callable[[Cell], float | None]
+_BySeed = dict[int, list[Cell]]
+"""The cells of all of an entry's settings."""
+_ByTask = dict[Problem, _BySeed]
 
 
 @dataclass(frozen=True)
@@ -97,21 +100,19 @@ def summarise_estimates(results: Results) -> Summary:
 def _summary(results: Results, labelled: bool, measure: Measure) -> Summary:
     plan = results.plan
     tasks = [task for task in plan.tasks if bool(task.target["labelled"]) == labelled]
-    # By setup, entry, task and seed: the cells of the entry's settings.
-    nested: defaultdict[int, dict[Entry, dict[int, dict[int, list[Cell]]]]] = defaultdict(dict)
-    setups = {}
+    groups: defaultdict[tuple[tuple[str, str], ...], dict[Entry, _ByTask]] = defaultdict(dict)
     for cell in results.needed:
         problem = cell.problem
         is_shown = cell.entry or isinstance(cell.method, NoAdaptation)
         if is_shown and bool(problem.task.target["labelled"]) == labelled:
-            setups[id(problem.setup)] = problem.setup
-            by_task = nested[id(problem.setup)].setdefault(cell.entry or _NO_ADAPTATION, {})
-            by_task.setdefault(id(problem), {}).setdefault(cell.seed, []).append(cell)
+            by_entry = groups[tuple(problem.setup.items())]
+            by_seed = by_entry.setdefault(cell.entry or _NO_ADAPTATION, {}).setdefault(problem, {})
+            by_seed.setdefault(cell.seed, []).append(cell)
 
     rows = []
-    for key, by_entry in nested.items():
+    for setup, by_entry in groups.items():
         baseline, *others = (
-            _row(results, setups[key], entry, [list(t.values()) for t in by_task.values()], measure)
+            _row(results, dict(setup), entry, by_task, measure)
             for entry, by_task in by_entry.items()
         )
         rows += [baseline, *(_compared(row, baseline) for row in others)]
@@ -124,13 +125,13 @@ def _row(
     results: Results,
     setup: Mapping[str, str],
     entry: Entry,
-    by_task: list[list[list[Cell]]],
+    by_task: _ByTask,
     measure: Measure,
 ) -> Row:
-    figures = [_figure(results, by_seed, measure) for by_seed in by_task]
+    figures = [_figure(results, seeds, measure) for seeds in by_task.values()]
     present = [figure for figure in figures if figure]
-    found = (results.of(cell) for seeds in by_task for cells in seeds for cell in cells)
-    used_seed = any(each and each.used_seed for each in found)
+    lists = (cells for seeds in by_task.values() for cells in seeds.values())
+    used_seed = any(cell.name in results.stored for cells in lists for cell in cells)
     if len(present) < len(figures):
         return Row(setup, entry, figures, used_seed)
     by_seed = list(map(fmean, zip(*(figure.by_seed for figure in present), strict=True)))
@@ -138,9 +139,9 @@ def _row(
     return Row(setup, entry, figures, used_seed, fmean(by_seed), _deviation(by_seed), oracle)
 
 
-def _figure(results: Results, by_seed: list[list[Cell]], measure: Measure) -> Figure | None:
+def _figure(results: Results, by_seed: _BySeed, measure: Measure) -> Figure | None:
     chosen, values, best = [], [], []
-    for cells in by_seed:
+    for cells in by_seed.values():
         measured = [(cell, value) for cell in cells if (value := measure(cell)) is not None]
         if not measured:
             return None

@@ -135,6 +135,10 @@ def test_over_a_million_cells_are_refused(dacli, grid, keys):
     assert "1,000,000 cells" in dacli("batch", grid(**{"methods": "none"} | keys), status=2).err
 
 
+def test_a_huge_file_is_refused(dacli, grid):
+    assert "250 kB" in dacli("batch", grid(methods="none", seeds=[0] * 90_000), status=2).err
+
+
 WORDS = [*KEYS, "ot", "reg", "lbp", "source", "target", "a", "a.npz", "all", "1", "0..2", "''", "~"]
 VALUES = st.recursive(
     st.sampled_from(WORDS) | st.text(max_size=5).map(lambda text: ascii(text).replace("'", '"')),
