@@ -42,6 +42,7 @@ def adapt(
 
     \b
     Example:
+      dacli adapt
       dacli adapt --method ot
       dacli adapt --method ot -p reg=0 -p propagate=labels --name exact
       dacli adapt --method label-shift -p priors=ill:0.3,healthy:0.7 --plot shares.png

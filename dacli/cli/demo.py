@@ -30,7 +30,7 @@ def demo(
         roles=g.role_names(["sketch"], "painting"),
         patterns=g.pattern_choice(),
         model=g.model_choice(),
-        method=g.chosen_method("ot"),
+        method=g.chosen_method(),
         reading=g.read_options(),
         seed=seed,
         force=force,

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 DEFAULT_WORKDIR = Path("dacli-work")
-DEFAULT_METHOD = "ot"
+DEFAULT_METHOD = "auto"
 DEFAULT_NETWORK = "facebook/dinov2-small"
 DEFAULT_SIZE = "128x84"
 

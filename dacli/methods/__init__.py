@@ -7,6 +7,7 @@ from dacli.methods.alignment.jda import JointDistributionAdaptation
 from dacli.methods.alignment.meda import ManifoldEmbeddedAlignment
 from dacli.methods.alignment.sa import SubspaceAlignment
 from dacli.methods.alignment.tca import TransferComponents
+from dacli.methods.auto.method import Auto
 from dacli.methods.base import Adapted, Method, Task
 from dacli.methods.causal.cip import ConditionalInvariance
 from dacli.methods.causal.cirm import ResidualMatching
@@ -27,6 +28,7 @@ from dacli.methods.weighting.ulsif import LeastSquaresImportance
 __all__ = ["METHODS", "Adapted", "Method", "Task"]
 
 _ALL: tuple[type[Method], ...] = (
+    Auto,
     NoAdaptation,
     LabelShift,
     Importance,

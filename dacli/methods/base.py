@@ -63,9 +63,11 @@ class Method(Configurable, ABC):
 
     uses_classifier: ClassVar[bool] = True
     """False if it trains a model of its own, whatever `--classifier` says."""
-    scales_features: ClassVar[bool] = False
-    """True if it gets a table without the default scaling, and a source model that includes it."""
 
     @abstractmethod
     def adapt(self, task: Task) -> Adapted:
         """Label the target."""
+
+    def adapt_unscaled(self, task: Task, unscaled: Task) -> Adapted:
+        """Label a table that got the default scaling, for a method that can choose its own."""
+        return self.adapt(task)

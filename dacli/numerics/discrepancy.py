@@ -23,6 +23,12 @@ def joint_factor(source_y: Array, target_y: Array, balance: float = 0.5) -> Arra
     return _unit_norm(np.hstack([marginal, np.sqrt(balance) * _contrasts(source_y, target_y)]))
 
 
+def class_factor(source_y: Array, target_y: Array) -> Array:
+    """Return V (n, classes): the gap of each class's means, in units of its sampling noise."""
+    contrasts = _contrasts(source_y, target_y)
+    return contrasts / np.linalg.norm(contrasts, axis=0)
+
+
 def a_distance(source: Array, target: Array) -> float:
     """Return 2 (1 - 2 e) for the balanced error e of a linear discriminant between the two."""
     centers = source.mean(axis=0), target.mean(axis=0)

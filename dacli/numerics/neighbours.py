@@ -49,3 +49,11 @@ def nearest(points: Array, queries: Rows, count: int) -> Array:
         return np.take_along_axis(found, np.take_along_axis(distances, found, 1).argsort(), 1)
 
     return queries.apply(search, "Neighbours", prepared.chunk_size)
+
+
+def summed(values: Array, found: Array) -> Array:
+    """Add up the rows of `values` that each row of `found` lists, in the memory of one result."""
+    total = values[found[:, 0]]
+    for column in found.T[1:]:
+        total += values[column]
+    return total

@@ -10,6 +10,9 @@ from dacli.numerics.eigen import leading_eigenpairs
 from dacli.numerics.products import column_gram, quick_precision, row_gram
 
 _QUICK_SHARE = 1e-4
+_SPARE_AXES = 32
+_POWER_STEPS = 4
+_ROUNDING_SHARE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -67,3 +70,31 @@ def quick_principal_axes(x: Array, count: int) -> tuple[Array, Array]:
         if len(values) == count and values[-1] > _QUICK_SHARE * values[0]:
             return center, axes
     return principal_axes(x, count)
+
+
+def rough_axes(x: Array, count: int, seed: int) -> Array:
+    """Return at most `count` orthonormal axes that hold nearly as much of x as the leading ones.
+
+    This is subspace iteration (Halko, Martinsson and Tropp 2011), about the origin and in the
+    precision of x. Its time grows only with the size of x.
+    """
+    if x.shape[1] <= count:
+        return np.eye(x.shape[1], dtype=x.dtype)
+    tall = x if len(x) >= x.shape[1] else x.T
+    mix = np.random.default_rng(seed).standard_normal((len(tall), count + _SPARE_AXES), x.dtype)
+    for _ in range(_POWER_STEPS):
+        basis = _orthonormal(tall.T @ mix)
+        mix = tall @ basis
+    squares, turn = leading_eigenpairs((mix.T @ mix).astype(float), count)
+    real = squares > _ROUNDING_SHARE * squares.max(initial=0)
+    if not real.any():
+        return np.eye(x.shape[1], 1, dtype=x.dtype)
+    if tall is x:
+        return basis @ turn[:, real].astype(x.dtype)
+    return mix @ (turn[:, real] / np.sqrt(squares[real])).astype(x.dtype)
+
+
+def _orthonormal(columns: Array) -> Array:
+    precise = columns.astype(float)
+    squares, vectors = leading_eigenpairs(precise.T @ precise)
+    return (precise @ (vectors / np.sqrt(squares))).astype(columns.dtype)

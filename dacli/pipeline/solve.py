@@ -16,7 +16,6 @@ from dacli.core.parallel import serial_blas
 from dacli.features.normalize import Domains, Step, fill_missing, step_fitter
 from dacli.features.pictures import plain_rows
 from dacli.methods import Adapted, Method, Task
-from dacli.methods.alignment.mapped import behind
 from dacli.pipeline.arrange import ArrangedTarget, Featurize, arrange_sources, restore_sources
 from dacli.pipeline.settings import ModelSettings
 from dacli.pipeline.subsample import draw_per_class
@@ -97,9 +96,8 @@ def solve(
             return Task(tuple(parts), domains[-1], settings.classifier, settings.seed, model)
 
         task = task_on(domains, source_fit.model if source_fit else None)
-        if method.scales_features and settings.has_default_scaling:
-            adapted = method.adapt(task_on(unscaled, behind(steps[-1:], task.source_model)))
-            steps = steps[:-1] if adapted.model else steps
+        if settings.has_default_scaling:
+            adapted = method.adapt_unscaled(task, task_on(unscaled, None))
         else:
             adapted = method.adapt(task)
         view = View.of(task, adapted) if with_view else None

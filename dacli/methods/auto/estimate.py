@@ -1,11 +1,22 @@
 """The accuracy of predictions, estimated without target labels."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from dacli.core.arrays import Array
+from dacli.numerics.kernels import evenly_spaced
+from dacli.numerics.softmax import softmax
+
+# Fitted by benchmarks/auto.py, which also judges them on groups that they were not fitted on.
+COEFFICIENTS = (-0.35, 0.79, 0.61, 0.38)
+MODEL_ERROR = 0.29
+"""The 90% margin of the estimate, in units of sqrt(accuracy (1 - accuracy))."""
+
+_NINETY_PERCENT = 1.645
+_MOST = 0.99
+_FLOOR = 1e-3
 
 
 class Estimate(NamedTuple):
@@ -15,12 +26,60 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    @staticmethod
+    def around(accuracy: float, margin: float) -> "Estimate":
+        """Take both as fractions."""
+        ends = max(accuracy - margin, 0.0), min(accuracy + margin, 1.0)
+        return Estimate(*(round(100 * value, 1) for value in (accuracy, *ends)))
+
+
+class Signs(NamedTuple):
+    """What an adapted run's accuracy is estimated from."""
+
+    members: float
+    """The members' mean belief in the label that they gave together."""
+    line: float
+    """The calibrated confidence of logistic regression, which never learns from the target."""
+    concentration: float
+    """The chance that two target rows were given the same label."""
+    classes: int
+
+    def terms(self) -> Array:
+        return np.array([1, *map(self.above_chance, (self.members, self.line)), self.concentration])
+
+    def above_chance(self, share: float) -> float:
+        return (share * self.classes - 1) / (self.classes - 1)
+
+    def accuracy(self, coefficients: Sequence[float] = COEFFICIENTS) -> float:
+        above_chance = float(np.clip(self.terms() @ coefficients, 0, _MOST))
+        return (1 + above_chance * (self.classes - 1)) / self.classes
+
+
+def margin(accuracy: float, counts: Sequence[int], model_error: float) -> float:
+    """Return half the 90% interval: the error of the estimate's model, and that of sampling."""
+    # As in Agresti and Coull's interval, a few rows without an error do not give certainty.
+    share = (accuracy * min(counts) + 2) / (min(counts) + 4)
+    sampling = _NINETY_PERCENT**2 * sum(1 / count for count in counts)
+    return float(np.sqrt(share * (1 - share) * (model_error**2 + sampling)))
+
+
+def with_confidence(probabilities: Array, accuracy: float) -> Array:
+    """Sharpen or soften the probabilities until they expect this accuracy. No label changes."""
+    scores = np.log(probabilities + _FLOOR / probabilities.shape[1])
+    sample = evenly_spaced(scores, 2000)
+    low, high = 1e-2, 1e2
+    for _ in range(20):
+        middle = np.sqrt(low * high)
+        too_sure = softmax(sample / middle).max(axis=1).mean() > accuracy
+        low, high = (middle, high) if too_sure else (low, middle)
+    return softmax(scores / high)
+
 
 def estimate_accuracy(
     predicted: Array, probabilities: Array, details: Mapping[str, Any]
 ) -> Estimate:
     """Judge any run's class codes by the probabilities and details of an `auto` run."""
-    accuracy = 100 * float(probabilities[np.arange(len(predicted)), predicted].mean())
-    low, high = details["estimated_interval"]
-    margin = (high - low) / 2
-    return Estimate(accuracy, max(accuracy - margin, 0.0), min(accuracy + margin, 100.0))
+    beliefs = probabilities[np.arange(len(predicted)), predicted]
+    own, (low, high) = details["estimated_accuracy"], details["estimated_interval"]
+    shortfall = float(np.mean(probabilities.max(axis=1) - beliefs))
+    return Estimate.around(max(own / 100 - shortfall, 0), max(own - low, high - own) / 100)

@@ -1,0 +1,99 @@
+"""What the data says, without target labels, of the members' assumptions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dacli.classifiers.held_out import held_out_scores
+from dacli.core.arrays import Array
+from dacli.core.labeled import Labeled
+from dacli.methods.auto.members import Classify
+from dacli.methods.auto.space import Space
+from dacli.numerics.kernels import evenly_spaced
+from dacli.numerics.neighbours import Points
+from dacli.numerics.softmax import fit_temperature, softmax
+
+_NEAREST = 5
+_PROBES = 500
+_FOLDS, _ENOUGH_HELD_OUT = 3, 1000
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A member's beliefs of the target's sample, and what held-out source rows say of them."""
+
+    beliefs: Array
+    source_accuracy: float
+    """If the classes had the target's shares."""
+    confidence: float
+    """Its mean probability of its own label in the target, calibrated on the source."""
+
+    @staticmethod
+    def of(member: Classify, space: Space, shares: Array) -> "Trial":
+        source, beliefs = space.source, member(space.source, space.sample)
+        held, held_out = held_out_scores(
+            source,
+            lambda kept, rows: member(source.take(kept), source.rows[rows]),
+            _FOLDS,
+            _ENOUGH_HELD_OUT,
+        )
+        if not len(held_out):
+            return Trial(beliefs, float(shares.max()), float(shares.max()))
+        weights = shares[held.y] / held.counts()[held.y]
+        at_source, at_target = (np.log(each * shares + 1e-9) for each in (held_out, beliefs))
+        calibrated = softmax(at_target / fit_temperature(at_source, held.y, weights))
+        accuracy = np.average(at_source.argmax(axis=1) == held.y, weights=weights)
+        return Trial(beliefs, float(accuracy), float(calibrated.max(axis=1).mean()))
+
+
+def purity(space: Space, beliefs: Array) -> float:
+    """Return how far the sample's nearest neighbours share a label: 0 by chance, 1 always."""
+    labels = beliefs.argmax(axis=1)
+    chance = concentration(labels)
+    agreeing = np.mean(labels[space.neighbours[:, :_NEAREST]] == labels[:, None])
+    return float((agreeing - chance) / (1 - chance)) if chance < 1 else 0.0
+
+
+def classes_in_use(source: Labeled, beliefs: Array) -> float:
+    """Return the effective number of classes that the beliefs name, over that of the source."""
+    return concentration(source.y) / concentration(beliefs.argmax(axis=1))
+
+
+@dataclass(frozen=True)
+class Distances:
+    """The mean distance to the fifth nearest source row."""
+
+    within_source: float
+    unmoved: float
+    """From the target's rows as they are."""
+    moved: float
+    """From the target's rows, once the domains' means are matched."""
+
+    @staticmethod
+    def of(unmoved: Space, moved: Space) -> "Distances":
+        source = unmoved.source.rows.dense()
+        return Distances(
+            _distance(source, source, _NEAREST + 1),
+            *(_distance(s.source.rows.dense(), s.sample, _NEAREST) for s in (unmoved, moved)),
+        )
+
+    @property
+    def outside(self) -> float:
+        """1 if the target lies among the source's rows, and more the farther off it is."""
+        return self.unmoved / max(self.within_source, 1e-9)
+
+    @property
+    def by_offset(self) -> float:
+        """The part of the target's extra distance that an offset explains."""
+        return (self.unmoved - self.moved) / max(self.unmoved - self.within_source, 1e-9)
+
+
+def _distance(points: Array, queries: Array, rank: int) -> float:
+    squares = Points(points).squared_distances(evenly_spaced(queries, _PROBES))
+    place = min(rank, len(points)) - 1
+    return float(np.sqrt(np.partition(squares, place, axis=1)[:, place].clip(0)).mean())
+
+
+def concentration(labels: Array) -> float:
+    """Return the chance that two rows have the same label."""
+    return float(np.square(np.bincount(labels) / len(labels)).sum())
