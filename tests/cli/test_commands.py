@@ -24,11 +24,11 @@ def test_demo(dacli):
     runs = dacli("demo --format json").json["runs"]
     assert [(run["name"], run["source"], run["target"]) for run in runs] == [
         ("source-only", ["sketch"], "painting"),
-        ("ot", ["sketch"], "painting"),
+        ("auto", ["sketch"], "painting"),
     ]
     for run in runs:
         assert [(row["label"], row["reality"]) for row in run["labels"]] == [("1", 80), ("-1", 80)]
-        assert 60 < run["accuracy"] < 95
+    assert 60 < runs[0]["accuracy"] < runs[1]["accuracy"] - 10
 
 
 def test_predictions_are_in_input_order_and_agree_with_evaluate(dacli, donuts):
@@ -77,8 +77,8 @@ def test_adapt_reuses_the_fitted_model(dacli, tables, monkeypatch):
     dacli("preprocess a.npz b.npz --target b")
     dacli("fit")
     monkeypatch.setattr("dacli.classifiers.logistic.Logistic.fit", lambda *_: 1 / 0)
-    dacli("adapt")
-    dacli("adapt -c C=5", status=1)
+    dacli("adapt --method ot")
+    dacli("adapt --method ot -c C=5", status=1)
 
 
 def test_a_collapsed_run_is_pointed_out_wherever_it_is_shown(dacli, tables):

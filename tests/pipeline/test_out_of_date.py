@@ -97,7 +97,7 @@ def test_a_threshold_chosen_on_what_is_now_the_target_is_refused(dacli, donuts):
 def test_a_replaced_run_is_kept_until_clean(dacli):
     dacli(RUN)
     first = dacli("predict").out
-    assert "kept as ot@1" in dacli("adapt -p reg=0").err
+    assert "kept as ot@1" in dacli("adapt --method ot -p reg=0").err
     assert names(dacli("evaluate --format json")) == ["source-only", "ot"]
     assert dacli("predict --run ot@1").out == first != dacli("predict").out
 
@@ -129,7 +129,7 @@ def test_a_moved_directory_works_without_the_input_files(dacli):
 
 def test_inputs_are_followed_when_the_whole_project_moves(dacli, donuts):
     shutil.copytree(donuts, "project/donuts")
-    dacli("run project/donuts -w project/work")
+    dacli("run project/donuts -w project/work --method ot")
     shutil.move("project", "moved")
     outcome = dacli("status -w moved/work")
     assert (outcome.err, outcome.out.count("current")) == ("", 5)
@@ -138,7 +138,7 @@ def test_inputs_are_followed_when_the_whole_project_moves(dacli, donuts):
 
 
 def test_the_data_folder_can_be_the_work_directory(dacli):
-    dacli("run . --target c -w .")
+    dacli("run . --target c -w . --method ot")
     assert "preprocess is up to date" in dacli("preprocess . -w .").err
 
 
