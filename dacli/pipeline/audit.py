@@ -16,6 +16,8 @@ from dacli.store.artifact import Artifact, digest
 from dacli.store.index import RunEntry
 from dacli.store.workdir import Workdir, file_name
 
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
 
 @dataclass(frozen=True, eq=False)
 class Draw:
@@ -49,6 +51,8 @@ def audit(
     workdir: Workdir, budget: int, name: str | None, seed: int, output: Path | None, force: bool
 ) -> Audit:
     """Draw rows by the named run; else by the one audited last, so that a larger budget goes on."""
+    if output and output.suffix.lower() in _WORKBOOKS:
+        raise InputError(f"{output}: an audit is written as CSV; name it {output.stem}.csv")
     runs, notes = find_runs(workdir, [] if name is None else [name])
     earlier = stored_draws(workdir, runs[-1])
     audited = [run for run in runs if earlier and run["file"] == earlier[-1].run_file]
@@ -65,7 +69,7 @@ def audit(
     rows = order[places[:budget]]
     labels = np.full(len(ids), UNLABELLED) if force else _labels_to_keep(output, ids, rows)
     if kept := np.count_nonzero(labels != UNLABELLED):
-        notes.append(f"the {kept:,} labels that {output} held are kept")
+        notes.append(f"the {kept:,} labels that {output} held are kept, without its other columns")
     return Audit(run, ids, rows, labels[rows], notes)
 
 

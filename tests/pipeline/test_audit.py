@@ -82,6 +82,7 @@ def test_a_larger_budget_keeps_the_labels_and_no_audit_loses_any(dacli, truth):
     for flags in ("--budget 10", "--budget 50 --seed 1"):
         assert "outside this audit" in dacli(f"audit {flags} -o audit.csv", status=2).err
     assert Path("audit.csv").read_text() == text
+    assert "audit.csv" in dacli("audit -o audit.xlsx", status=2).err
     dacli("audit --budget 10 -o audit.csv --force")
     assert len(Path("audit.csv").read_text().splitlines()) == 11
 
