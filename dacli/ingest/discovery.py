@@ -20,11 +20,15 @@ from dacli.ingest.folders import (
     visible_paths,
 )
 from dacli.ingest.formats import has_data_name, reading, refuse_unsupported, stem_of, suffix_of
-from dacli.ingest.label_table import has_label_table_name
 from dacli.ingest.layout import DataFile, Layout, PictureFolder
 from dacli.ingest.options import Input, ReadOptions
 from dacli.ingest.picture_layout import domain_layout, picture_layout
-from dacli.ingest.picture_lists import is_picture_list, lists_among, read_picture_list
+from dacli.ingest.picture_lists import (
+    is_label_table,
+    is_picture_list,
+    lists_among,
+    read_picture_list,
+)
 
 
 def find_layouts(inputs: Sequence[Input], options: ReadOptions) -> list[Layout]:
@@ -70,7 +74,7 @@ class _Finder:
         with reading(path):
             file_size(path)
         is_list = is_picture_list(path)
-        if path.name in DESCRIPTION_NAMES or (is_list and has_label_table_name(path)):
+        if path.name in DESCRIPTION_NAMES or (is_list and is_label_table(path)):
             return self.layout(replace(given, path=path.parent))
         name = given.name or stem_of(path)
         if is_list:
@@ -129,7 +133,7 @@ class _Finder:
 
     def _file_layout(self, given: Input, contents: Contents, files: list[Path]) -> Layout:
         names = [path.name for path in files]
-        tables = tuple(filter(has_label_table_name, files))
+        tables = tuple(filter(is_label_table, files))
         if not any(map(has_archive_name, files)):
             tables = ()
         files = [path for path in files if path not in tables]
@@ -168,7 +172,7 @@ def _data_files(contents: Contents) -> list[Path]:
     files = [path for path in paths if has_data_name(path)]
     if contents.pictures:
         # A plot beside the tables does not make a folder of pictures.
-        is_labelled = any(map(has_label_table_name, files))
+        is_labelled = any(map(is_label_table, files))
         return files if len(files) > len(contents.pictures) and not is_labelled else []
     return files or [path for path in paths if suffix_of(path) == ".txt" and not is_prose(path)]
 

@@ -10,13 +10,9 @@ from dacli.core.errors import InputError
 from dacli.core.labels import UNLABELLED, label_key
 from dacli.ingest.files import file_size
 from dacli.ingest.formats import (
-    ARRAY_SUFFIXES,
-    has_data_name,
     has_picture_name,
     reading,
     refuse_unsupported,
-    stem_of,
-    suffix_of,
 )
 from dacli.ingest.rows import Row
 from dacli.ingest.sources import read_rows
@@ -29,12 +25,6 @@ _LABEL_COLUMNS = ("label", "labels", "class", "category", "target")
 _ROWS_ABOVE_HEADER = 50
 # dacli's CSV output puts an apostrophe before what a spreadsheet would run as a formula.
 _FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
-
-
-def has_label_table_name(path: Path) -> bool:
-    if stem_of(path).lower() not in ("labels", "label"):
-        return False
-    return has_data_name(path) and suffix_of(path) not in {*ARRAY_SUFFIXES, ".zip"}
 
 
 def is_id_heading(text: str) -> bool:

@@ -7,9 +7,10 @@ from pathlib import Path
 from dacli.core.errors import InputError, listing
 from dacli.core.labels import UNLABELLED, label_key
 from dacli.ingest.files import is_folder
-from dacli.ingest.label_table import add_label, read_picture_labels
+from dacli.ingest.label_table import add_label
 from dacli.ingest.layout import Part, PictureFolder
 from dacli.ingest.mentions import Sample, find_mentions
+from dacli.ingest.picture_lists import read_labels
 
 
 def with_table_labels(parts: Sequence[Part], encoding: str | None) -> tuple[list[Part], list[str]]:
@@ -19,7 +20,7 @@ def with_table_labels(parts: Sequence[Part], encoding: str | None) -> tuple[list
     keys: dict[Path, set[str]] = {}
     notes = []
     for table in dict.fromkeys(table for folder in folders for table in folder.label_tables):
-        labels = read_picture_labels(table, encoding)
+        labels = read_labels(table, encoding)
         keys[table] = set(map(label_key, set(labels.values()))) - {UNLABELLED}
         users = [folder for folder in folders if table in folder.label_tables]
         samples = (sample for folder in users for sample in _samples(folder, table.parent))

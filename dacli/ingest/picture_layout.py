@@ -8,10 +8,9 @@ from pathlib import Path
 
 from dacli.core.errors import InputError, listing
 from dacli.core.labels import UNLABELLED
-from dacli.ingest.archives import Parts
 from dacli.ingest.folders import WRAPPER, Contents, is_subfolder, passed_over
-from dacli.ingest.label_table import has_label_table_name
 from dacli.ingest.layout import Layout, PictureFolder
+from dacli.ingest.picture_lists import is_label_table
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
@@ -30,10 +29,13 @@ def picture_layout(name: str, contents: Contents, has_roles: bool, alone: bool) 
         if not has_roles and all(len(parts) <= 3 for parts in contents.pictures):
             return domain_layout(name, contents)
         return _root_layout(name, contents.below(folders[0]), _label_tables(contents, 1))
-    table_depths = {len(parts) for parts in contents.others if _is_label_table(parts)}
-    if 1 in table_depths and not (has_roles or alone):
+    if _label_tables(contents, 1) and not (has_roles or alone):
         return domain_layout(name, contents)
-    if has_roles or 2 in table_depths or any(len(parts) > 2 for parts in contents.pictures):
+    if (
+        has_roles
+        or _label_tables(contents, 2)
+        or any(len(parts) > 2 for parts in contents.pictures)
+    ):
         return _root_layout(name, contents)
     # One level of folders: the labels of one domain, or domains without labels.
     if not alone:
@@ -73,7 +75,7 @@ def _picture_folder(
     ids = tuple(map(_as_text, paths))
     folders = [id_.split("/")[start:-1] for id_ in ids]
     tables = tables_above + _label_tables(contents)
-    others = (parts for parts in contents.others if not _is_label_table(parts))
+    others = (parts for parts in contents.others if contents.folder.joinpath(*parts) not in tables)
     notes = passed_over(others, "as holding no picture")
     if recoded := [id_ for id_, path in zip(ids, paths, strict=True) if id_ != path]:
         notes += (f"Names not in the system's encoding were read as {listing(recoded, 3)}.",)
@@ -105,12 +107,5 @@ def _picture_folders(contents: Contents) -> list[str]:
 
 
 def _label_tables(contents: Contents, depth: int | None = None) -> tuple[Path, ...]:
-    return tuple(
-        contents.folder.joinpath(*parts)
-        for parts in contents.others
-        if _is_label_table(parts) and depth in (None, len(parts))
-    )
-
-
-def _is_label_table(parts: Parts) -> bool:
-    return has_label_table_name(Path(parts[-1]))
+    others = (parts for parts in contents.others if depth in (None, len(parts)))
+    return tuple(filter(is_label_table, (contents.folder.joinpath(*parts) for parts in others)))

@@ -11,8 +11,15 @@ from dacli.core.labels import UNLABELLED
 from dacli.ingest.archives import Parts, split_path
 from dacli.ingest.files import first_bytes, is_file, is_folder
 from dacli.ingest.folders import WRAPPER, visible_paths
-from dacli.ingest.formats import has_picture_name, reading, stem_of, suffix_of
-from dacli.ingest.label_table import add_label, has_label_table_name, read_picture_labels
+from dacli.ingest.formats import (
+    ARRAY_SUFFIXES,
+    has_data_name,
+    has_picture_name,
+    reading,
+    stem_of,
+    suffix_of,
+)
+from dacli.ingest.label_table import add_label, read_picture_labels
 from dacli.ingest.layout import PictureFolder
 from dacli.ingest.text import read_text
 
@@ -30,16 +37,30 @@ def is_picture_list(path: Path) -> bool:
     return suffix_of(path) in _LIST_SUFFIXES and bool(_first_entries(path))
 
 
+def is_label_table(path: Path) -> bool:
+    if stem_of(path).lower() not in ("labels", "label"):
+        return False
+    if suffix_of(path) in _LIST_SUFFIXES:
+        # Many a labels.txt holds only the names of the classes.
+        return is_picture_list(path)
+    return has_data_name(path) and suffix_of(path) not in {*ARRAY_SUFFIXES, ".zip"}
+
+
+def read_labels(path: Path, encoding: str | None) -> dict[str, str]:
+    """Return the label of each picture that a list or a table names."""
+    read = _read_lines if suffix_of(path) in _LIST_SUFFIXES else read_picture_labels
+    return read(path, encoding)
+
+
 def lists_among(paths: Sequence[Path]) -> list[Path]:
     """Return the lists of a folder. Names without any label may be a mere note, and make none."""
     entries = {path: _first_entries(path) for path in paths if suffix_of(path) in _LIST_SUFFIXES}
-    lists = [path for path in entries if entries[path]]
+    lists = [path for path in entries if entries[path] and not is_label_table(path)]
     return lists if any(label for path in lists for _, label in entries[path]) else []
 
 
 def read_picture_list(path: Path, name: str, encoding: str | None) -> PictureFolder:
-    is_table = suffix_of(path) in _TABLE_SUFFIXES
-    written = read_picture_labels(path, encoding) if is_table else _read_lines(path, encoding)
+    written = read_labels(path, encoding)
     labels: dict[Parts, str] = {}
     for text, label in written.items():
         add_label(labels, split_path(text), label, f"{path}: {text!r}")
@@ -152,7 +173,7 @@ def _label_tables(path: Path, files: Sequence[Path], top: Path) -> tuple[Path, .
     """Return those beside the list, in the domain's folder, and beside its pictures."""
     folders = dict.fromkeys([path.parent, top, *(file.parent for file in files)])
     found = (each for folder in filter(is_folder, folders) for each in visible_paths(folder))
-    return tuple(each for each in found if has_label_table_name(each) and each != path)
+    return tuple(each for each in found if is_label_table(each) and each != path)
 
 
 def _joined(root: Path, parts: Parts) -> Path:

@@ -49,6 +49,14 @@ def test_a_workbook_as_label_table_and_as_exclude_file(draw, read):
     assert labels_by_id(read("a", exclude="x.xlsx")) == {"a": {"1.png": "-1", "3.png": ""}}
 
 
+def test_labels_txt_counts_only_if_it_names_pictures(draw, write, read):
+    draw("a/top/my 1.png", "a/top/2.png")
+    write("a/labels.txt", "top\nside\n")
+    assert labels_by_id(read("a=a")) == {"a": {"top/2.png": "top", "top/my 1.png": "top"}}
+    write("a/labels.txt", "my 1.png 4\n")
+    assert labels_by_id(read("a=a")) == {"a": {"top/2.png": "", "top/my 1.png": "4"}}
+
+
 def test_a_table_above_the_domains(draw, write, read, refusal):
     draw("r/a/top/1.png", "r/b/1.png", "r/b/2.png", "r/c/donut/2.png")
     write("r/labels.csv", "file,label\nb/1.png,top\n")
