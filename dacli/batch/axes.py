@@ -1,7 +1,7 @@
 """The lists of a grid file. They are counted before they are multiplied out."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
@@ -61,7 +61,8 @@ class Family:
 
     node: "Node"
     name: str
-    values: Mapping[str, Sequence[tuple["Node", str]]]
+    values: Mapping[str, Mapping[str, "Node"]]
+    """For each parameter, its texts and where they stand."""
 
     @property
     def size(self) -> int:
@@ -72,7 +73,7 @@ class Family:
         with located(tree, self.node):
             build(self.name, {})
         for key, values in self.values.items():
-            for node, text in values:
+            for text, node in values.items():
                 with located(tree, node):
                     build(self.name, {key: text})
 
@@ -80,10 +81,9 @@ class Family:
         self, tree: YamlTree, build: Callable[[str, dict[str, str]], Built]
     ) -> dict[Built, dict[str, str]]:
         """Return what each combination of values builds, with the values as they were written."""
-        texts = ([text for _, text in values] for values in self.values.values())
         built: dict[Built, dict[str, str]] = {}
         with located(tree, self.node):
-            for combination in product(*texts):
+            for combination in product(*self.values.values()):
                 given = dict(zip(self.values, combination, strict=True))
                 built.setdefault(build(self.name, given), given)
         return built
@@ -100,14 +100,13 @@ def families(tree: YamlTree, node: "Node", what: str) -> list[Family]:
     return found
 
 
-def _values(tree: YamlTree, node: "Node", owner: str) -> dict[str, list[tuple["Node", str]]]:
+def _values(tree: YamlTree, node: "Node", owner: str) -> dict[str, dict[str, "Node"]]:
     if not node.value:
         return {}
     values = {}
     for key, value in tree.pairs(node, f"the parameters of {owner}", str):
-        listed = items(tree, value, key.value)
-        texts = [tree.text(each, f"each value of {key.value}", "value") for each in listed]
-        values[key.value.strip()] = list(zip(listed, texts, strict=True))
+        what, listed = f"each value of {key.value}", items(tree, value, key.value)
+        values[key.value.strip()] = {tree.text(each, what, "value"): each for each in listed}
     return values
 
 
