@@ -52,7 +52,7 @@ class Results:
         self._file_hash = file_hash(plan.grid.path)
         earlier = GridStore(plan.workdir).find(*self._place)
         self.failures = dict(earlier.failures) if earlier else {}
-        self._judged = lru_cache(maxsize=1)(self.probabilities)
+        self._judged = lru_cache(maxsize=16)(self.probabilities)
         self._true_codes = cache(self._encode_truth)
 
     @cached_property

@@ -1,5 +1,6 @@
 """Run the cells that have no result yet, and none of them twice."""
 
+import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -17,6 +18,8 @@ from dacli.store.artifact import Artifact
 
 if TYPE_CHECKING:
     from dacli.batch.executors import Executor
+
+_SECONDS_BETWEEN_RECORDS = 5
 
 
 def run_cells(results: Results, scheduler: str | None, force: bool = False) -> None:
@@ -57,6 +60,7 @@ class _Schedule:
         self._running: set[str] = set()
         self._first_seed: dict[str, str] = {}
         self._ended: SimpleQueue[tuple[Cell, Callable[[], Outcome]]] = SimpleQueue()
+        self._next_record = time.monotonic() + _SECONDS_BETWEEN_RECORDS
         self._source_fit = lru_cache(maxsize=2)(self._read_source_fit)
 
     def run(self) -> None:
@@ -68,6 +72,14 @@ class _Schedule:
                 self._running.remove(cell.name)
                 self._keep(cell, outcome())
                 self._settle(cell)
+                self._record_progress()
+
+    def _record_progress(self) -> None:
+        """For `status`, and so that a kill leaves the failures' reasons; it takes at most 2%."""
+        if (started := time.monotonic()) > self._next_record:
+            self._results.remember()
+            spent = time.monotonic() - started
+            self._next_record = started + max(_SECONDS_BETWEEN_RECORDS, 50 * spent)
 
     def _consider(self, cell: Cell) -> None:
         if self._is_settled(cell):

@@ -36,6 +36,16 @@ def task_title(task: Roles) -> str:
     return "+".join(source["name"] for source in task.sources) + "→" + task.target["name"]
 
 
+def _task_titles(tasks: Sequence[Roles]) -> list[str]:
+    """Shorten the titles of a table in which each domain in turn is left out."""
+    names = [task.target["name"] for task in tasks]
+    left_out = len(set(names)) == len(names) > 2 and all(
+        {source["name"] for source in task.sources} == set(names) - {task.target["name"]}
+        for task in tasks
+    )
+    return [f"others→{name}" for name in names] if left_out else list(map(task_title, tasks))
+
+
 def grid_sections(measure: str, summary: Summary, seeds: int) -> list[list[Block]]:
     rows = summary.rows
     varying = varying_setup([row.setup for row in rows])
@@ -48,11 +58,11 @@ def grid_sections(measure: str, summary: Summary, seeds: int) -> list[list[Block
         return Table([*header, *columns], [[*name, *rest] for name, *rest in lines], align)
 
     by_task: dict[str, Sequence[str]] = {
-        task_title(task): [
+        title: [
             _spread(row, figure.mean, figure.spread) if (figure := row.figures[place]) else _MISSING
             for row in rows
         ]
-        for place, task in enumerate(summary.tasks)
+        for place, title in enumerate(_task_titles(summary.tasks))
     }
     means = [_MISSING if row.mean is None else _spread(row, row.mean, row.spread) for row in rows]
     caption = f"{measure.capitalize()} on the target (%)"
@@ -132,7 +142,7 @@ def _record(measure: str, summary: Summary, row: Row) -> dict[str, Any]:
 
 def _flat(parts: dict[str, Summary]) -> Table:
     """Return one line for each method, with two columns for each task."""
-    titles = {name: list(map(task_title, summary.tasks)) for name, summary in parts.items()}
+    titles = {name: _task_titles(summary.tasks) for name, summary in parts.items()}
     columns = [title + end for each in titles.values() for title in each for end in ("", " spread")]
     records = []
     for name, summary in parts.items():

@@ -66,6 +66,11 @@ def test_every_format_shows_the_same_figures(dacli, study):
     assert len(dacli("batch --cells --format csv", study).rows) == 72
 
 
+def test_leaving_one_out_has_short_titles(dacli, grid, jobs):
+    lines = dacli("batch", grid(tasks="leave-one-out", methods="none")).out.splitlines()
+    assert lines[1].split() == ["Method", "others→a", "others→b", "others→c", "Mean"]
+
+
 def test_a_method_that_failed_on_a_task_gets_no_mean(dacli, grid, jobs):
     x, y = blobs(3)
     np.savez("c", X=x[:60], y=y[:60])
