@@ -174,7 +174,7 @@ def test_the_checks_of_scikit_learn(estimator, check):
 
 
 def test_cloning_and_pickling_with_the_default_method():
-    model = Adapter("ot", jobs=1).fit(X, Y, TARGET)
+    model = Adapter(jobs=1).fit(X, Y, TARGET)
     thawed, cloned = pickle.loads(pickle.dumps(model)), clone(model).set_params(jobs=3)
     with pytest.raises(NotFittedError):
         cloned.predict(NEW)

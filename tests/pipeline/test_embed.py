@@ -69,7 +69,7 @@ def test_run_equals_the_stages_and_they_use_the_newest_features(dacli, paths):
     assert "its features were hog, now lbp" in dacli("evaluate", status=2).err
     assert "`dacli embed --model hog` first" in one_line(dacli("fit --features hog", status=2))
     dacli("embed --model hog")
-    assert states(dacli) == dict.fromkeys(["a", "b", "hog", "source-only", "ot"], True)
+    assert states(dacli) == dict.fromkeys(["a", "b", "hog", "source-only", "auto"], True)
 
 
 def test_no_picture_is_embedded_twice(dacli, paths, seen):
@@ -133,7 +133,7 @@ def test_other_files_than_were_read_are_not_embedded(dacli, paths, spoil, cause)
     assert cause in one_line(dacli("embed --model hog", status=2))
     assert not Path("dacli-work/features").exists()
     assert cause in dacli("embed --model hog -w done").err
-    dacli("adapt -p reg=0 -w done")
+    dacli("adapt --method ot -p reg=0 -w done")
 
 
 def test_pictures_that_were_skipped_stay_skipped(dacli, paths):
