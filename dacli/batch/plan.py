@@ -12,9 +12,9 @@ from dacli.batch.data import GridData
 from dacli.batch.features import LBP, PIXELS, TABLE, Features
 from dacli.batch.grid import DEFAULT, Grid, build_classifier
 from dacli.core.errors import InputError, listing
-from dacli.core.params import AUTO
 from dacli.core.version import __version__
-from dacli.methods import METHODS, Method
+from dacli.methods import Method
+from dacli.methods.auto.method import Auto
 from dacli.methods.none import NoAdaptation
 from dacli.pipeline.roles import Roles, RolesUnsettled
 from dacli.pipeline.settings import ModelSettings, build_method
@@ -119,8 +119,8 @@ def plan_grid(grid: Grid, workdir: Path, device: str = "auto", save: bool = True
     for problem in _problems(grid, data, tasks):
         key = problem.key(unadapted)
         baselines |= {(problem, seed): Cell(problem, unadapted, seed, key) for seed in seeds}
-        if not problem.task.target["labelled"] and AUTO in METHODS:
-            judges[problem] = baselines[problem, seeds[0]].with_method(build_method(AUTO, {}))
+        if not problem.task.target["labelled"]:
+            judges[problem] = baselines[problem, seeds[0]].with_method(Auto())
         for entry in entries:
             for method in entry.given:
                 key = problem.key(method)

@@ -66,6 +66,26 @@ def test_every_format_shows_the_same_figures(dacli, study):
     assert len(dacli("batch --cells --format csv", study).rows) == 72
 
 
+def test_a_target_without_labels_gets_predictions_and_an_estimate(dacli, grid, jobs):
+    x, y = blobs(5, spread=2)
+    np.savez("new", X=x)
+    file = grid(data="[a.npz, b.npz, new.npz]", methods="[coral, {sa: {dim: 1}}]", seeds="[0, 1]")
+    result = dacli("batch --format json --predictions out", file).json
+    assert [job.method.name for job in jobs].count("auto") == 2
+    cells = [cell for cell in result["cells"] if cell["target"] == "new"]
+    assert len(cells) == 8
+    for cell in cells:
+        labels = pd.read_csv(f"out/cell-{cell['cell']}.csv")["label"]
+        assert "accuracy" not in cell
+        assert cell["estimated_accuracy"] == pytest.approx(100 * np.mean(labels == y), abs=15)
+    measured, estimated = result["table"][1::3]
+    assert [task["target"] for task in measured["tasks"]] == ["b", "a"]
+    assert estimated["measure"] == "estimated accuracy"
+    assert estimated["tasks"][0]["mean"] == cells[0]["estimated_accuracy"]
+    assert (estimated["harmed"], estimated["p_value"]) == (None, None)
+    assert "Estimated accuracy" in dacli("batch", file).out
+
+
 def test_leaving_one_out_has_short_titles(dacli, grid, jobs):
     lines = dacli("batch", grid(tasks="leave-one-out", methods="none")).out.splitlines()
     assert lines[1].split() == ["Method", "others→a", "others→b", "others→c", "Mean"]
@@ -88,6 +108,7 @@ def test_latex_compiles(dacli, grid, jobs):
     methods = "[coral, {ot: {reg: [0.1, 1]}}]"
     file = grid(data=data, methods=methods, classifiers="[lda, knn]", per_class=9, seeds="0..1")
     body = dacli("batch --format latex", file).out
+    assert "U+" not in body
     Path("paper.tex").write_text(
         rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}"
     )
