@@ -38,7 +38,9 @@ class Weighed:
 
 
 @dataclass(frozen=True)
-class AuditedLabel(LabelScore):
+class _Audited:
+    """Counts are of the labelled rows; accuracies and intervals, of the whole target."""
+
     weighed: Weighed
 
     @property
@@ -51,19 +53,12 @@ class AuditedLabel(LabelScore):
 
 
 @dataclass(frozen=True)
-class AuditedScore(Score):
-    """Its counts are of the labelled rows; its accuracies and intervals, of the whole target."""
+class AuditedLabel(_Audited, LabelScore):
+    pass
 
-    weighed: Weighed
 
-    @property
-    def accuracy(self) -> float:
-        return 100 * self.weighed.share
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        return self.weighed.interval
-
+@dataclass(frozen=True)
+class AuditedScore(_Audited, Score):
     @property
     def balanced_interval(self) -> tuple[float, float]:
         """A label that the audit did not meet may yet be in the target, with any accuracy."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dacli.core.arrays import Array
+from dacli.core.errors import listing
 from dacli.core.labels import NO_CLASS, class_names, encode
 
 _Z_95 = 1.959963984540054
@@ -92,6 +93,19 @@ def score(truth: Array, predictions: Array, classes: Sequence[str]) -> Score:
     labels = (LabelScore(names[row], int(counts[row].sum()), accurate[row]) for row in rows)
     predicted = tuple(classes[column] for column in columns)
     return Score(tuple(labels), unknown, predicted, counts[np.ix_(rows, columns)])
+
+
+def score_notes(target: str, result: Score, samples: int) -> list[str]:
+    """Say what a reader should know if the score is to stand for this many `samples`."""
+    notes = []
+    if result.count < samples:
+        notes.append(f"{target}: scored on the {result.count:,} of {samples:,} with a label")
+    if result.unknown:
+        notes.append(
+            f"{target}: no source has the label {listing(map(repr, result.unknown))}, so its "
+            "samples count as wrong (preprocess --relabel OLD=NEW renames a label)"
+        )
+    return notes
 
 
 def shown_order(names: Sequence[str]) -> list[int]:

@@ -10,7 +10,7 @@ from dacli.core.arrays import Array
 from dacli.core.errors import InputError, listing
 from dacli.core.labels import UNLABELLED
 from dacli.evaluation.audited import audited_score
-from dacli.evaluation.scores import Score, score
+from dacli.evaluation.scores import Score, score, score_notes
 from dacli.pipeline.audit import audit_weights, stored_draws
 from dacli.pipeline.later_labels import later_labels
 from dacli.pipeline.predict import Predictions, target_ids
@@ -78,15 +78,10 @@ def _scored(workdir: Workdir, run: RunEntry, path: Path | None, notes: list[str]
         weights = _audit_weights(workdir, run, path, truth != UNLABELLED, notes)
     if weights is None:
         result = score(truth, codes, classes)
-        if result.count < len(truth):
-            notes.append(f"{target}: scored on the {result.count:,} of {len(truth):,} with a label")
+        notes += score_notes(target, result, len(truth))
     else:
         result = audited_score(truth, codes, classes, weights)
-    if result.unknown:
-        notes.append(
-            f"{target}: no source has the label {listing(map(repr, result.unknown))}, so its "
-            "samples count as wrong (preprocess --relabel OLD=NEW renames a label)"
-        )
+        notes += score_notes(target, result, result.count)
     notes += predictions.notes
     return ScoredRun(predictions, result, run_problem(workdir, run), truth)
 

@@ -11,6 +11,8 @@ ESTIMATORS = ("em", "bbse")
 
 _EM_ROUNDS = 1000
 _EM_TOL = 1e-8
+_EM_NOTABLE = 1e-6
+"""As many rounds again of smaller steps would not change a printed share."""
 _LEAST_EVIDENCE = 2.0
 """In standard errors."""
 
@@ -27,10 +29,10 @@ def em_shares(probabilities: Array, source_shares: Array) -> Array:
         previous, shares = shares, em_round(likelihoods, shares)
         if np.abs(shares - previous).max() < _EM_TOL:
             return shares
-    add_note(
-        f"the estimated shares still moved by {np.abs(shares - previous).max():.0e} after "
-        f"{_EM_ROUNDS:,} rounds of EM"
-    )
+    if (step := np.abs(shares - previous).max()) > _EM_NOTABLE:
+        add_note(
+            f"the estimated shares still moved by {step:.0e} after {_EM_ROUNDS:,} rounds of EM"
+        )
     return shares
 
 

@@ -54,7 +54,7 @@ def given_shares(task: Task, text: str) -> TargetShares:
 
 def estimated_shares(task: Task, estimator: str, plain: Array) -> TargetShares | None:
     """Estimate them from the source model's probabilities on the target, if that can be done."""
-    held, held_out = _held_out_probabilities(task)
+    held, held_out = held_out_probabilities(task)
     if not len(held_out):
         add_note("with one source sample of each label, the target's shares cannot be estimated")
         return None
@@ -75,7 +75,8 @@ def estimated_shares(task: Task, estimator: str, plain: Array) -> TargetShares |
     return TargetShares(shares, model, chance_of_difference(at_source, at_target))
 
 
-def _held_out_probabilities(task: Task) -> tuple[Labeled, Array]:
+def held_out_probabilities(task: Task) -> tuple[Labeled, Array]:
+    """Return source rows, and their probabilities from models that never saw them."""
     with progress("Held-out predictions", _FOLDS) as advance:
 
         def score(kept: Array, held: Array) -> Array:
