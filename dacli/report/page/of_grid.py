@@ -16,8 +16,7 @@ from dacli.ingest.text import read_text
 from dacli.pipeline.evaluate import EstimatedRun, ScoredRun
 from dacli.pipeline.predict import Predictions
 from dacli.report.evaluation import Run
-from dacli.report.grid import _sections as grid_sections
-from dacli.report.grid import task_title
+from dacli.report.grid import grid_sections, task_title
 from dacli.report.grid_cells import cell_record, failure_lines, tally, varying_setup
 from dacli.report.page.parts import Commands, HeatMap, Notes, Part, Section
 from dacli.report.page.task import task_parts, versions_table
