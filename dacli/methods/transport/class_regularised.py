@@ -9,8 +9,8 @@ from dacli.core.params import param
 from dacli.methods.base import Task
 from dacli.methods.transport.mapping import BarycentricMapping
 from dacli.methods.transport.rounds import couple_in_rounds
-from dacli.methods.transport.shared import rounds_param
-from dacli.numerics.transport import Coupling, Tolls, solver_for
+from dacli.methods.transport.shared import MOST_PAIRS_IN_ROUNDS, rounds_param
+from dacli.numerics.transport import Coupling, Tolls
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +27,7 @@ class ClassRegularised(BarycentricMapping):
     """
 
     name = "ot-class"
+    most_pairs = MOST_PAIRS_IN_ROUNDS
 
     eta: float = param(
         1.0, "Weight of the penalty, relative to how much the costs differ.", ge=0, le=1e6
@@ -36,7 +37,7 @@ class ClassRegularised(BarycentricMapping):
 
     def _couple(self, task: Task) -> tuple[Coupling, dict[str, float]]:
         source = task.source
-        solver = solver_for(source.rows.dense(), task.target.dense(), self.reg, self.tol)
+        solver = self.solver(task, self.batches(task))
 
         def solve(shares: Array | None) -> Coupling:
             if shares is None:

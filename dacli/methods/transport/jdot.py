@@ -8,22 +8,22 @@ from dacli.classifiers import Model
 from dacli.core.arrays import Array
 from dacli.core.labeled import Labeled
 from dacli.core.params import param
-from dacli.methods.base import Adapted, Method, Task
+from dacli.methods.base import Adapted, Task
 from dacli.methods.transport.rounds import couple_in_rounds
 from dacli.methods.transport.shared import (
+    MOST_PAIRS_IN_ROUNDS,
+    Transport,
     coupling_details,
     label_losses,
-    reg_param,
     rounds_param,
-    tol_param,
 )
-from dacli.numerics.transport import Coupling, Tolls, solver_for
+from dacli.numerics.transport import Coupling, Tolls
 
 _LEAST_SHARE = 0.01
 
 
 @dataclass(frozen=True, kw_only=True)
-class JointDistribution(Method):
+class JointDistribution(Transport):
     """Train a classifier on the target whose labels make it cheapest to reach from the source.
 
     Assumption: features and labels move together by a cheap transformation, the class shares stay
@@ -35,9 +35,8 @@ class JointDistribution(Method):
     """
 
     name = "jdot"
+    most_pairs = MOST_PAIRS_IN_ROUNDS
 
-    reg: float | None = reg_param()
-    tol: float = tol_param()
     alpha: float = param(
         1.0, "Weight of the label loss, relative to how much the costs differ.", ge=0, le=1e6
     )
@@ -45,7 +44,7 @@ class JointDistribution(Method):
 
     def adapt(self, task: Task) -> Adapted:
         source = task.source
-        solver = solver_for(source.rows.dense(), task.target.dense(), self.reg, self.tol)
+        solver = self.solver(task, self.batches(task))
 
         def solve(shares: Array | None) -> Coupling:
             if shares is None:
@@ -59,7 +58,7 @@ class JointDistribution(Method):
             model.probabilities(task.target),
             model,
             coupling_details(coupling) | details,
-            {"reg": coupling.reg},
+            self.chosen(task, coupling),
             carry=coupling.carry,
         )
 

@@ -8,15 +8,15 @@ from dacli.core.arrays import Array
 from dacli.core.labeled import Labeled
 from dacli.core.params import param
 from dacli.core.rows import Rows
-from dacli.methods.base import Adapted, Method, Task
-from dacli.methods.transport.shared import coupling_details, reg_param, tol_param
-from dacli.numerics.transport import Coupling, couple
+from dacli.methods.base import Adapted, Task
+from dacli.methods.transport.shared import Transport, coupling_details
+from dacli.numerics.transport import Coupling
 
 _ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, kw_only=True)
-class BarycentricMapping(Method):
+class BarycentricMapping(Transport):
     """Move each source sample to where optimal transport sends it, and train the classifier there.
 
     Assumption: as for `ot`, the target is the source moved by the cheapest transformation that
@@ -29,8 +29,6 @@ class BarycentricMapping(Method):
 
     name = "ot-map"
 
-    reg: float | None = reg_param()
-    tol: float = tol_param()
     spread: float = param(
         0.3,
         "Averaging shrinks the classes. Below this share of the target's variance within classes, "
@@ -43,7 +41,7 @@ class BarycentricMapping(Method):
         source, target = task.source, task.target
         coupling, details = self._couple(task)
         barycentres = coupling.carry_back(target.dense()).astype(target.dtype, copy=False)
-        details, chosen = coupling_details(coupling) | details, {"reg": coupling.reg}
+        details, chosen = coupling_details(coupling) | details, self.chosen(task, coupling)
         del coupling  # Its memory is the classifier's now.
         moved = replace(source, rows=Rows.of(barycentres.reshape(-1, *target.shape)))
         if self.spread:
@@ -54,7 +52,7 @@ class BarycentricMapping(Method):
 
     def _couple(self, task: Task) -> tuple[Coupling, dict[str, float]]:
         """Return the coupling, and what else there is to tell of it."""
-        return couple(task.source.rows.dense(), task.target.dense(), self.reg, self.tol), {}
+        return self.solver(task, self.batches(task)).solve(), {}
 
 
 def _spread_out(moved: Labeled, source: Labeled, target: Rows, least: float) -> Labeled:

@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 
 from dacli.core.params import param
-from dacli.methods.base import Adapted, Method, Task
+from dacli.methods.base import Adapted, Task
 from dacli.methods.priors.estimators import ESTIMATORS
 from dacli.methods.priors.shares import TargetShares, estimated_shares, given_shares
-from dacli.methods.transport.shared import coupling_details, reg_param, tol_param
-from dacli.numerics.transport import couple
+from dacli.methods.transport.shared import Transport, coupling_details
 
 
 @dataclass(frozen=True, kw_only=True)
-class OptimalTransport(Method):
+class OptimalTransport(Transport):
     """Match source and target samples at the least cost, and carry the labels across.
 
     Assumption: the target is the source moved by the cheapest transformation that fits (a
@@ -25,8 +24,6 @@ class OptimalTransport(Method):
 
     name = "ot"
 
-    reg: float | None = reg_param()
-    tol: float = tol_param()
     propagate: str = param(
         "model",
         "Carry the source model's probabilities, or the source labels.",
@@ -41,8 +38,7 @@ class OptimalTransport(Method):
     def adapt(self, task: Task) -> Adapted:
         source, found = task.source, self._target_shares(task)
         weights = found.row_weights(source) if found else None
-        clouds = source.rows.dense(), task.target.dense()
-        coupling = couple(*clouds, self.reg, self.tol, source_weights=weights)
+        coupling = self.solver(task, self.batches(task), weights).solve()
         if self.propagate == "labels":
             beliefs = source.one_hot()
         else:
@@ -50,7 +46,7 @@ class OptimalTransport(Method):
         return Adapted(
             coupling.carry(beliefs),
             details=coupling_details(coupling) | (found.details(source) if found else {}),
-            chosen={"reg": coupling.reg},
+            chosen=self.chosen(task, coupling),
             weights=weights,
             carry=coupling.carry,
         )

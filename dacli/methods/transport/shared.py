@@ -1,13 +1,23 @@
 """The parameters and the results that the transport methods have in common."""
 
+import math
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
 import numpy as np
 
 from dacli.classifiers import Model
 from dacli.core.arrays import Array
+from dacli.core.errors import add_note
 from dacli.core.params import param
 from dacli.core.rows import Rows
-from dacli.numerics.transport import DEFAULT_TOL, Coupling
+from dacli.methods.base import Method, Task
+from dacli.numerics.transport import DEFAULT_TOL, AnySolver, Batches, Coupling, solver_for
 
+MOST_PAIRS_IN_ROUNDS = 2e8
+"""A larger kernel is not kept, so every round would pass over the costs several times."""
+
+_AUTOMATIC_BATCH = 4000
 _LEAST_PROBABILITY = 1e-6
 """Some classifiers rule a class out altogether, which must not cost infinitely much."""
 
@@ -23,8 +33,48 @@ def reg_param(exact: bool = True) -> float | None:
     )
 
 
-def tol_param() -> float:
-    return param(DEFAULT_TOL, "Bound on the L1 error of both marginals together.", gt=0)
+@dataclass(frozen=True, kw_only=True)
+class Transport(Method):
+    """A method that couples the source with the target."""
+
+    most_pairs: ClassVar[float] = 4e9
+    """Up to this many pairs of samples, it couples the whole domains unless told otherwise."""
+
+    reg: float | None = reg_param()
+    tol: float = param(DEFAULT_TOL, "Bound on the L1 error of both marginals together.", gt=0)
+    batch: float | None = param(
+        None,
+        "Couple batches of at most this many samples a side, which approximates; 0 couples the "
+        f"whole domains, and `auto` takes {_AUTOMATIC_BATCH} on very large ones.",
+        ge=0,
+    )
+
+    def batches(self, task: Task) -> Batches | None:
+        """Deal the batches, and say so, unless the domains are coupled whole."""
+        source, target, size = task.source, task.target, self._batch_size(task)
+        if not 0 < size < max(len(source.y), len(target)):
+            return None
+        batches = Batches.dealt(source.rows.dense(), source.y, target.dense(), size, task.seed)
+        add_note(
+            f"{self.name} coupled {len(batches.pairs):,} batches of up to {size:,} samples a side, "
+            "which approximates the coupling of the whole domains; -p batch=0 couples them whole, "
+            "and takes longer"
+        )
+        return batches
+
+    def solver(
+        self, task: Task, batches: Batches | None, weights: Array | None = None
+    ) -> AnySolver:
+        clouds = task.source.rows.dense(), task.target.dense()
+        return solver_for(*clouds, self.reg, self.tol, weights, batches)
+
+    def chosen(self, task: Task, coupling: Coupling) -> dict[str, Any]:
+        return {"reg": coupling.reg, "batch": self._batch_size(task)}
+
+    def _batch_size(self, task: Task) -> int:
+        if self.batch is not None:
+            return math.ceil(self.batch)
+        return _AUTOMATIC_BATCH * (len(task.source.y) * len(task.target) > self.most_pairs)
 
 
 def rounds_param() -> int:

@@ -7,25 +7,26 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.core.params import param
 from dacli.core.rows import Rows
-from dacli.methods.base import Adapted, Method, Task
+from dacli.methods.base import Adapted, Task
 from dacli.methods.transport.rounds import couple_in_rounds
 from dacli.methods.transport.shared import (
+    MOST_PAIRS_IN_ROUNDS,
+    Transport,
     coupling_details,
     label_losses,
     reg_param,
     rounds_param,
-    tol_param,
 )
 from dacli.methods.weighting.tempering import effective_size
 from dacli.numerics.graph import other_neighbours
-from dacli.numerics.transport import Coupling, EntropicSolver, Relaxation, Tolls, solver_for
+from dacli.numerics.transport import Batches, Coupling, ExactSolver, Relaxation, Tolls
 
 _LEAST_SAVING = 0.1
 """Of the mean squared move. A translation that saves less mostly mimics other class shares."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class UnbalancedTransport(Method):
+class UnbalancedTransport(Transport):
     """Carry the labels across a coupling that may use some source samples more than others.
 
     Assumption: each target class lies near its source class, after one translation of the whole
@@ -40,9 +41,9 @@ class UnbalancedTransport(Method):
     """
 
     name = "ot-unbalanced"
+    most_pairs = MOST_PAIRS_IN_ROUNDS
 
     reg: float | None = reg_param(exact=False)
-    tol: float = tol_param()
     rho: float = param(
         0.3,
         "How firmly source samples keep equal masses, relative to how much the costs differ; a "
@@ -68,18 +69,23 @@ class UnbalancedTransport(Method):
     rounds: int = rounds_param()
 
     def adapt(self, task: Task) -> Adapted:
-        discounts = _spacings(task.source.rows, self.neighbours)
+        rows, batches = task.source.rows, self.batches(task)
+        discounts = np.empty(len(rows))
+        for part in batches.sources if batches else [np.arange(len(rows))]:
+            discounts[part] = _spacings(rows.take(part) if batches else rows, self.neighbours)
         if self.translation != "auto":
-            return self._fit(task, discounts, self.translation)[0]
-        moved, cost_left = self._fit(task, discounts, "free")
-        unmoved, cost = self._fit(task, discounts, "none")
+            return self._fit(task, batches, discounts, self.translation)[0]
+        moved, cost_left = self._fit(task, batches, discounts, "free")
+        unmoved, cost = self._fit(task, batches, discounts, "none")
         return moved if cost_left < (1 - _LEAST_SAVING) * cost else unmoved
 
-    def _fit(self, task: Task, discounts: Array, translation: str) -> tuple[Adapted, float]:
+    def _fit(
+        self, task: Task, batches: Batches | None, discounts: Array, translation: str
+    ) -> tuple[Adapted, float]:
         """Return the answer, and the mean squared move that is left after the translation."""
         source, target, free = task.source, task.target, translation == "free"
-        solver = solver_for(source.rows.dense(), target.dense(), self.reg, self.tol)
-        assert isinstance(solver, EntropicSolver)
+        solver = self.solver(task, batches)
+        assert not isinstance(solver, ExactSolver)
         class_means = source.class_means()
         target_mean = target.dense().mean(axis=0, dtype=float)
         # Where all points are equal, the means still differ by their rounding.
@@ -111,7 +117,7 @@ class UnbalancedTransport(Method):
         adapted = Adapted(
             shares,
             details=coupling_details(coupling) | details | found,
-            chosen={"reg": coupling.reg, "translation": translation},
+            chosen=self.chosen(task, coupling) | {"translation": translation},
             weights=weights,
         )
         # A translated answer lets go of its coupling, whose memory the other fit needs.
@@ -128,7 +134,7 @@ def _spacings(rows: Rows, count: int) -> Array:
 
     In many dimensions it is mostly the row's own noise, which lengthens all its moves alike.
     """
-    if not count:
+    if not count or len(rows) == 1:
         return np.zeros(len(rows))
     points = rows.dense()
     neighbours = other_neighbours(points, count)

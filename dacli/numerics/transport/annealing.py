@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.errors import SolverError
-from dacli.core.progress import Advance, progress
+from dacli.core.progress import Advance
 from dacli.numerics.transport.gains import Gains
 from dacli.numerics.transport.kernel import Kernel, Scaling
+from dacli.numerics.transport.passes import sampled_step
 from dacli.numerics.transport.sinkhorn import sinkhorn_steps
 
 _SHARPEST_START = 1000.0
 """The largest gain / eps that is solved without coming from a larger eps."""
-_SHARPEST = 1e15
-"""Beyond this gain / eps, float64 does not know the kernel's entries."""
+_COARSE_GOAL = 0.003
 _STAGE_RATIO = 4.0
 _SINKHORN_STEPS = 100
 _SINKHORN_STEPS_AFTER_NEWTON = 3
@@ -27,42 +28,48 @@ _ROUNDING_LEVEL = 1e-13
 _MOST_STEPS_AT_ROUNDING_LEVEL = 30
 
 
-def anneal(kernel: Kernel, gains: Gains, reg: float, goal: float, start: Array | None) -> Scaling:
-    """Leave the kernel at `reg`, and return a scaling whose error is at most `goal`.
+def anneal(kernel: Kernel, eps: float, start: Array | None, advance: Advance) -> Scaling:
+    """Leave the kernel at `eps`, and return a scaling whose error is at most the kernel's goal.
 
     Early stages meet the same goal, since mass that is misplaced there gets ever harder to move.
     The potentials of a nearby problem, `start`, take their place.
     """
-    stages = _stages(gains, reg)
-    if start is None:
-        potentials = _gaussian_potentials(gains, stages[0])
-    else:
-        potentials, stages = start, stages[-1:]
+    stages, potentials = (
+        _first_potentials(kernel, eps, advance) if start is None else ([eps], start)
+    )
     previous = None
     patience = _SINKHORN_STEPS
-    with progress("optimal transport") as advance:
-        for eps in stages:
-            scaling, count = _converge(
-                kernel, kernel.build(eps, potentials), goal, patience, advance
-            )
-            if count > patience:
-                patience = _SINKHORN_STEPS_AFTER_NEWTON
-            solved = kernel.potentials(scaling)
-            # While eps is small, the potentials are close to linear in it.
-            potentials = solved if previous is None else solved + (solved - previous) / _STAGE_RATIO
-            previous = solved
+    for stage in stages:
+        scaling, count = _converge(kernel, kernel.build(stage, potentials), patience, advance)
+        if count > patience:
+            patience = _SINKHORN_STEPS_AFTER_NEWTON
+        solved = kernel.potentials(scaling)
+        # While eps is small, the potentials are close to linear in it.
+        potentials = solved if previous is None else solved + (solved - previous) / _STAGE_RATIO
+        previous = solved
     return scaling
 
 
+def _first_potentials(kernel: Kernel, eps: float, advance: Advance) -> tuple[list[float], Array]:
+    """Return the values of eps to pass through, and potentials for the first."""
+    gains, stages = kernel.gains, [eps]
+    while gains.largest + np.ptp(gains.tolls) > _SHARPEST_START * stages[0]:
+        stages.insert(0, _STAGE_RATIO * stages[0])
+    if gains.room or gains.shape[0] == 1:
+        return stages, _gaussian_potentials(gains, stages[0])
+    # The sample of a kernel holds the right entries only if its potentials are roughly right.
+    coarse = kernel.of_few_rows(_COARSE_GOAL)
+    return stages, coarse.potentials(anneal(coarse, stages[0], None, advance))
+
+
 def _converge(
-    kernel: Kernel, scaling: Scaling, goal: float, patience: int, advance: Advance
+    kernel: Kernel, scaling: Scaling, patience: int, advance: Advance
 ) -> tuple[Scaling, int]:
-    """Take `patience` steps of Sinkhorn's, then Newton's; return the result and their number."""
-    steps = sinkhorn_steps(kernel, scaling)
+    """Return the scaling that meets the goal, and the number of steps to it."""
+    goal, steps = kernel.goal, _steps(kernel, scaling, patience)
     futile = 0
     for count in range(_MOST_STEPS):
-        # One starved column can hide in the L1 error, and what is carried to it would be wrong.
-        balanced = scaling.error <= goal and scaling.arrivals.min() >= kernel.demand / 2
+        balanced = scaling.meets(goal)
         if balanced and scaling.missing <= goal:
             return scaling, count
         futile += scaling.error < _ROUNDING_LEVEL
@@ -75,11 +82,14 @@ def _converge(
             or scaling.headroom <= headroom
             or scaling.missing > max(_MISSING_PER_ERROR * scaling.error, goal)
         )
-        if outdated:
+        if kernel.is_tiled:
+            scaling = sampled_step(kernel, scaling, partial(_steps, patience=patience))
+            steps = _steps(kernel, scaling, patience - count)
+        elif outdated:
             scaling = kernel.build(kernel.eps, kernel.potentials(scaling))
-        if outdated or count == patience:
-            steps = (sinkhorn_steps if count < patience else _newton_steps)(kernel, scaling)
-        scaling = next(steps)
+            steps = _steps(kernel, scaling, patience - count)
+        else:
+            scaling = next(steps)
         advance()
     raise SolverError(
         f"transport stalled at a marginal error of {scaling.error:.1e}; "
@@ -87,24 +97,14 @@ def _converge(
     )
 
 
-def _newton_steps(kernel: Kernel, scaling: Scaling) -> Iterator[Scaling]:
+def _steps(kernel: Kernel, scaling: Scaling, patience: int) -> Iterator[Scaling]:
+    """Yield the results of `patience` steps of Sinkhorn's, then of Newton's."""
+    sinkhorn = sinkhorn_steps(kernel, scaling)
+    for _ in range(patience):
+        yield (scaling := next(sinkhorn))
     from dacli.numerics.transport.newton import newton_steps  # Loads SciPy; most solves need not.
 
-    return newton_steps(kernel, scaling, _LONGEST_NEWTON_STEP)
-
-
-def _stages(gains: Gains, reg: float) -> list[float]:
-    """Return the values of eps, falling to the one that `reg` asks for."""
-    if gains.largest == 0:
-        return [1.0]
-    # At the upper limit the kernel is constant to the last bit.
-    eps = min(reg * (gains.spread + gains.gap), 1e20 * gains.largest)
-    if gains.largest > _SHARPEST * eps:
-        raise SolverError(f"reg={reg:g} is too small for float64; use reg=0, the exact problem")
-    stages = [eps]
-    while gains.largest + np.ptp(gains.tolls) > _SHARPEST_START * stages[0]:
-        stages.insert(0, _STAGE_RATIO * stages[0])
-    return stages
+    yield from newton_steps(kernel, scaling, _LONGEST_NEWTON_STEP)
 
 
 def _gaussian_potentials(gains: Gains, eps: float) -> Array:

@@ -20,7 +20,7 @@ def cost_scale(gains: Gains) -> float:
     """Return the mean size of the doubly centred cost, in squared units; it is never zero."""
     if gains.largest == 0:
         return 1.0
-    sample = gains.rows(_typical(gains.source_norms))[:, _typical(gains.target_norms)]
+    sample = gains.block(_typical(gains.source_norms), _typical(gains.target_norms))
     sample = sample - sample.mean(axis=0, dtype=float)
     size = np.abs(sample - sample.mean(axis=1, keepdims=True)).mean()
     return float(max(size, _LEAST_SHARE_OF_LARGEST * gains.largest / _SHARE))

@@ -12,7 +12,7 @@ from dacli.core.errors import InputError
 from dacli.core.memory import require_memory
 from dacli.core.parallel import serial_blas, spans
 from dacli.numerics.transport.inputs import real_array
-from dacli.numerics.transport.plans import GroupedFlows, ScaledKernel
+from dacli.numerics.transport.plans import Plan
 
 _BLOCK_VALUES = 1 << 22
 
@@ -29,7 +29,7 @@ class Coupling:
     """As it was given, or as it was set from the data."""
     source_masses: Array = field(repr=False)
     """What each source row sends; they sum to one."""
-    _plan: ScaledKernel | GroupedFlows = field(repr=False)
+    _plan: Plan = field(repr=False)
 
     def carry(self, values: ArrayLike) -> Array:
         """Return each target row's weighted mean of the source rows' `values`.
@@ -61,7 +61,7 @@ def _weighted_means(
         )
     matrix = array[:, None] if array.ndim == 1 else array
     means = np.empty((takers, matrix.shape[1]))
-    for block in spans(matrix.shape[1], max(_BLOCK_VALUES // max(givers, takers), 512)):
+    for block in spans(matrix.shape[1], max(_BLOCK_VALUES // max(givers, takers), 64)):
         table = np.column_stack([matrix[:, block], np.ones(givers)])
         # The plan's factors are large and small enough to take extreme values out of range.
         sizes = np.abs(table).max(axis=0).clip(min=np.finfo(np.float64).tiny)

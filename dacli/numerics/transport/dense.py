@@ -1,14 +1,13 @@
 """A kernel with all its entries, kept within the range of float32."""
 
 from collections.abc import Callable, Iterator
-from functools import partial, reduce
 
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.core.parallel import job_count, spans, thread_map, use_jobs
-from dacli.numerics.transport.gains import Gains, TileReader
-from dacli.numerics.transport.tiles import Result, even_count, map_bands, map_tiles
+from dacli.core.parallel import job_count, spans, thread_stream, use_jobs
+from dacli.numerics.transport.gains import Gains
+from dacli.numerics.transport.tiles import CACHED_ENTRIES, Result, bands, cached_rows, tiles
 
 Combine = Callable[[Array, Array], Array]
 
@@ -19,13 +18,8 @@ _FLOORS = {np.dtype(np.float32): -85.0, np.dtype(np.float64): -120.0}
 """Entries are raised to this logarithm, because subnormal numbers are slow."""
 _LIFT = 2.0**28
 """Keeps small multiples of the least column scaling clear of float32's subnormal numbers."""
-_CACHED_ENTRIES = 1 << 17
-_PANEL_COLUMNS = 1024
 _MOST_UNSHARED_SWEEP = 1 << 22
 """Up to this many entries, starting threads takes longer than the sweep."""
-_STRIP_ENTRIES = 1 << 24
-_BLOCK_COLUMNS = 4096
-"""Products take tiles as tall as those of a matrix this wide; flatter ones are slow."""
 _SPARE_FACTOR = 4
 """How many times its even share of the largest entries a tile may offer."""
 
@@ -33,36 +27,31 @@ _SPARE_FACTOR = 4
 class DenseEntries:
     """exp((gain + potentials[j]) / eps), each row scaled to the same maximum.
 
-    It keeps as many rows as the gains leave room for. The others are computed again, to the same
-    bits, whenever they are used.
+    Entries that are not kept are computed again, to the same bits, whenever they are used.
     """
 
     left_out = 0.0
 
-    def __init__(self, gains: Gains, eps: float, potentials: Array) -> None:
-        self.dtype, self.shape = gains.dtype, gains.shape
-        height, width = self.shape
-        kept = min(gains.spare_entries // width, height)
-        gains.require(kept * width)
-        self._block_width = min(width, _BLOCK_COLUMNS)
-        self._kept = np.empty((kept, width), self.dtype)
-        self._later = [
-            slice(kept + rows.start, kept + rows.stop)
-            for rows in spans(height - kept, _STRIP_ENTRIES // width)
-        ]
-        self.favourites = np.empty(height, np.intp)
-        self._tops, self._eps = np.empty(height), eps
-        self._read: TileReader | None = gains.shifted(1 / eps, potentials / eps)
-        self._fill(0, self._kept)
-        for _ in self._strips():  # Finds the favourites of the other rows.
-            pass
-        if not self._later:
-            self._read = None  # It would keep the gains in memory for as long as the plan.
+    def __init__(self, gains: Gains, eps: float, potentials: Array, *, kept: bool = True) -> None:
+        self.dtype = self._tile_type = gains.dtype
+        self.shape = gains.shape
+        self.favourites = np.empty(self.shape[0], np.intp)
+        self._tops, self._eps = np.empty(self.shape[0]), eps
+        self._read = gains.shifted(1 / eps, potentials / eps)
+        self._kept: Array | None = None
+        if kept:
+            gains.require(self.shape[0] * self.shape[1])
+            matrix = self._kept = np.empty(self.shape, self.dtype)
+            list(thread_stream(lambda rows: self._compute(rows, matrix[rows]), bands(self.shape)))
 
     @property
     def tops(self) -> Array:
         """Each row's largest gain + potential."""
         return self._eps * self._tops
+
+    def release(self) -> None:
+        """Give up the memory of the entries."""
+        self._kept = None
 
     def sweep(self, columns: Array, weights: Array, combine: Combine) -> tuple[Array, Array]:
         """Return s = K columns and K' combine(weights, s), in the precision of `columns`.
@@ -71,110 +60,92 @@ class DenseEntries:
         """
         row_sums = np.empty(self.shape[0])
 
-        def sweep_band(place: slice, strip: Array, tiles: list[slice]) -> Array:
+        def sweep_band(place: slice, band: Array) -> Array:
             column_sums = np.zeros(len(columns))
-            for rows in tiles:
-                tile = strip[rows].astype(columns.dtype, copy=False)
+            for rows in (tiles if band.dtype == columns.dtype else cached_rows)(band.shape):
+                tile = band[rows].astype(columns.dtype, copy=False)
                 sums = row_sums[place][rows] = np.dot(tile, columns)
                 column_sums += np.dot(combine(weights[place][rows], sums).astype(tile.dtype), tile)
             return column_sums
 
-        column_sums = np.zeros(len(columns))
-        for place, strip in self._strips():
-            with use_jobs(job_count() if strip.size > _MOST_UNSHARED_SWEEP else 1):
-                for band in map_bands(partial(sweep_band, place, strip), strip.shape):
-                    column_sums += band
-        return row_sums, column_sums
+        with use_jobs(job_count() if row_sums.size * columns.size > _MOST_UNSHARED_SWEEP else 1):
+            return row_sums, self._added_up(sweep_band)
 
     def row_sums(self, values: Array) -> Array:
         """Return K values, in the kernel's precision, for values no larger than its columns."""
-        lifted = (values * _LIFT).astype(self.dtype)
-        sums = self._add_blocks(lambda _, columns, block: block @ lifted[columns])
+        lifted = (values * _LIFT).astype(self._tile_type)
+        sums = np.concatenate(list(self._on_bands(lambda _, band: band @ lifted)))
         return sums.astype(np.float64) / _LIFT
 
     def column_sums(self, values: Array) -> Array:
         """Return K' values, in float64."""
-        width = self.shape[1]
-        total = np.zeros((values.shape[1], width))
 
-        def add_panel(place: slice, strip: Array, columns: slice) -> None:
-            panel, sums = strip[:, columns], total[:, columns]
-            for rows in spans(len(panel), _CACHED_ENTRIES // panel.shape[1]):
-                sums += values[place][rows].T @ panel[rows].astype(np.float64, copy=False)
+        def add_band(rows: slice, band: Array) -> Array:
+            sums = np.empty((band.shape[1], values.shape[1]))
+            for panel in spans(band.shape[1], CACHED_ENTRIES // len(band)):
+                entries = band[:, panel].astype(np.float64, copy=False)
+                np.matmul(entries.T, values[rows], out=sums[panel])
+            return sums
 
-        panels = spans(width, -(-width // even_count(width, _PANEL_COLUMNS)))
-        for place, strip in self._strips():
-            thread_map(partial(add_panel, place, strip), panels)
-        return total.T
+        return self._added_up(add_band)
 
-    def gained(self, gains: Gains, columns: Array) -> Array:
-        """Return (K * gains) columns."""
-        factors = columns.astype(gains.dtype)
-        return self._add_blocks(
-            lambda rows, columns, block: np.dot(gains.rows(rows, columns) * block, factors[columns])
-        )
+    def logged(self, columns: Array) -> Array:
+        """Return (K * (log K - ROW_TOP)) columns."""
+        factors = columns.astype(self._tile_type)
+
+        def add_up(tile: Array) -> Array:
+            terms = np.log(tile)
+            terms -= ROW_TOP
+            terms *= tile
+            return np.dot(terms, factors)
+
+        sums = self._on_bands(lambda _, band: [add_up(band[i]) for i in cached_rows(band.shape)])
+        return np.concatenate([part for band in sums for part in band], dtype=np.float64)
 
     def candidates(self, rows: Array, columns: Array, count: int) -> tuple[Array, Array, Array]:
         """Return rows, columns and values of K that cover about the `count` largest, if scaled."""
         height, width = self.shape
 
-        def largest(band: slice, entries: Array) -> tuple[Array, Array]:
-            tile = rows[band, None] * entries
-            tile *= columns
-            surplus = tile.size - _SPARE_FACTOR * count * len(tile) // height - 1
-            least = np.partition(tile, surplus, axis=None)[surplus] if surplus >= 0 else 0
-            places = np.flatnonzero(tile > least)
-            return places + band.start * width, entries.take(places)
+        def largest(place: slice, band: Array) -> tuple[Array, Array]:
+            scaled = rows[place, None] * band
+            scaled *= columns
+            surplus = band.size - _SPARE_FACTOR * count * len(band) // height - 1
+            least = np.partition(scaled, surplus, axis=None)[surplus] if surplus >= 0 else 0
+            places = np.flatnonzero(scaled > least)
+            return places + place.start * width, band.take(places)
 
-        places, values = map(np.concatenate, zip(*self._map_tiles(largest, width), strict=True))
+        places, values = map(np.concatenate, zip(*self._on_bands(largest), strict=True))
         return *np.divmod(places, width), values
 
     def to_array(self) -> Array:
         matrix = np.empty(self.shape)
-        for place, strip in self._strips():
-            matrix[place] = strip
+        list(self._on_bands(lambda rows, band: np.copyto(matrix[rows], band)))
         return matrix
 
-    def _fill(self, start: int, strip: Array) -> Array:
-        """Write the rows from `start` on into `strip`, and return it."""
+    def _compute(self, rows: slice, out: Array | None = None) -> Array:
+        band, self.favourites[rows], tops = self._read(rows, out)
+        self._tops[rows] = tops[:, 0]
+        for few in cached_rows(band.shape):
+            tile = band[few]
+            tile -= tops[few] - ROW_TOP
+            tile.clip(_FLOORS[tile.dtype], ROW_TOP, out=tile)
+            self._exponentiate(rows.start + few.start, tile)
+        return band
 
-        def fill(rows: slice) -> None:
-            assert self._read
-            place = slice(start + rows.start, start + rows.stop)
-            tile, self.favourites[place], tops = self._read(place, strip[rows])
-            self._tops[place] = tops[:, 0]
-            tile -= tops - ROW_TOP
-            np.exp(tile.clip(_FLOORS[self.dtype], ROW_TOP, out=tile), out=tile)
+    def _exponentiate(self, first_row: int, tile: Array) -> None:
+        np.exp(tile, out=tile)
 
-        map_tiles(fill, (len(strip), self._block_width))
-        return strip
+    def _on_bands(self, work: Callable[[slice, Array], Result]) -> Iterator[Result]:
+        """Yield `work(rows, their entries)` for all bands, in order."""
 
-    def _strips(self) -> Iterator[tuple[slice, Array]]:
-        """Yield runs of rows and their entries, which last until the next are asked for."""
-        yield slice(0, len(self._kept)), self._kept
-        if self._later:
-            first = self._later[0]
-            room = np.empty((first.stop - first.start, self.shape[1]), self.dtype)
-            for place in self._later:
-                yield place, self._fill(place.start, room[: place.stop - place.start])
+        def on_band(rows: slice) -> Result:
+            return work(rows, self._compute(rows) if self._kept is None else self._kept[rows])
 
-    def _add_blocks(self, work: Callable[[slice, slice, Array], Array]) -> Array:
-        """Return `work(rows, columns, their entries)`, added up along the rows."""
-        blocks = spans(self.shape[1], self._block_width)
+        return thread_stream(on_band, bands(self.shape))
 
-        def add_up(rows: slice, tile: Array) -> Array:
-            return reduce(np.add, (work(rows, columns, tile[:, columns]) for columns in blocks))
-
-        return np.concatenate(self._map_tiles(add_up, self._block_width))
-
-    def _map_tiles(self, work: Callable[[slice, Array], Result], width: int) -> list[Result]:
-        """Return `work(rows, their entries)` for the tiles of a matrix of `width`, in order."""
-
-        def on_tile(start: int, strip: Array, rows: slice) -> Result:
-            return work(slice(start + rows.start, start + rows.stop), strip[rows])
-
-        return [
-            result
-            for place, strip in self._strips()
-            for result in map_tiles(partial(on_tile, place.start, strip), (len(strip), width))
-        ]
+    def _added_up(self, work: Callable[[slice, Array], Array]) -> Array:
+        parts = self._on_bands(work)
+        total = next(parts)
+        for part in parts:
+            total += part
+        return total

@@ -4,8 +4,10 @@
 So the best plan maximises the gains 2 x.y, and each cloud may be moved to its own centre first.
 """
 
+import copy
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -15,19 +17,18 @@ from dacli.core.memory import require_memory
 from dacli.core.parallel import spans, thread_map
 from dacli.core.progress import progress
 from dacli.numerics.transport.cloud import Cloud, common_unit
-from dacli.numerics.transport.tiles import even_count
+from dacli.numerics.transport.tiles import CACHED_ENTRIES, cached_rows, even_spans
 
+Index = slice | Array
 TileReader = Callable[[slice, Array | None], tuple[Array, Array, Array]]
 """From rows and a place to write, to their tile, each row's best column, and its value."""
 
-MATRIX_BYTES = 1_200_000_000
-"""What the entropic solver's kernel and gains may take together, however large the problem."""
+MATRIX_BYTES = 800_000_000
+"""What a kernel and the gains may take together. It is fixed, so that free memory never changes a
+result."""
 
-_MOST_CHEAP_FEATURES = 128
-"""Up to this width a dense kernel repeats the product, which halves the memory."""
-_MOST_RECOMPUTED_FEATURES = 1024
-"""Beyond this width the product is too slow to repeat, even past MATRIX_BYTES."""
-_ALL = slice(None)
+_COPIES_OF_CLOUDS = 4
+"""Gains that take no more memory than this are stored even past MATRIX_BYTES."""
 _BLOCK_ENTRIES = 1 << 23
 _LEAST_BLOCK_FEATURES = 1024
 _BYTES_PER_POINT = 2000
@@ -42,21 +43,20 @@ class Gains:
     cost[i, j] = gap + source_norms[i] + source_offsets[i] + target_norms[j] + target_offsets[j]
                  - gain[i, j]
 
-    Unless the gains are `stored`, each tile of them is multiplied out when it is asked for; None
-    leaves that to their size.
+    Unless the gains are stored, each tile of them is multiplied out when it is asked for. Those of
+    wide clouds are stored from the start, which spares a copy of the clouds.
     """
 
-    def __init__(
-        self, source: Cloud, target: Cloud, dtype: DTypeLike, *, stored: bool | None = None
-    ) -> None:
+    def __init__(self, source: Cloud, target: Cloud, dtype: DTypeLike) -> None:
         self.dtype = np.dtype(dtype)
         self.shape = len(source), len(target)
         self.width = len(source.centre)
-        if stored is None:
-            stored = self.width > (
-                _MOST_CHEAP_FEATURES if self._fits_beside_a_kernel else _MOST_RECOMPUTED_FEATURES
-            )
-        block_width = min(self.width, _block_width(self.shape)) if stored else self.width
+        block_width = max(_BLOCK_ENTRIES // sum(self.shape), _LEAST_BLOCK_FEATURES)
+        stored = self.width > block_width and (
+            self.bytes <= MATRIX_BYTES
+            or math.prod(self.shape) <= _COPIES_OF_CLOUDS * sum(self.shape) * self.width
+        )
+        block_width = block_width if stored else self.width
         self.require(stored * math.prod(self.shape) + sum(self.shape) * block_width)
         self.unit = common_unit(source, target)
         step = (source.centre - target.centre) / self.unit
@@ -90,52 +90,82 @@ class Gains:
         return 2 * math.sqrt(self.source_norms.max() * self.target_norms.max())
 
     @property
-    def spare_entries(self) -> int:
-        """How many entries a kernel may keep; one row's at least."""
-        beside = self._stored is not None and self._fits_beside_a_kernel
-        return max(MATRIX_BYTES // self.dtype.itemsize // (2 if beside else 1), self.shape[1])
+    def stored(self) -> bool:
+        return self._stored is not None
 
     @property
-    def _fits_beside_a_kernel(self) -> bool:
-        return 2 * math.prod(self.shape) * self.dtype.itemsize <= MATRIX_BYTES
+    def spare_bytes(self) -> int:
+        """How much memory a kernel may take."""
+        return MATRIX_BYTES - self.stored * self.bytes
 
-    def rows(self, rows: slice | Array, columns: slice = _ALL) -> Array:
-        """Return the gains of some rows, which must not be written to."""
+    @property
+    def room(self) -> int:
+        """How many more matrices of their size fit."""
+        return max(self.spare_bytes, 0) // self.bytes
+
+    @property
+    def bytes(self) -> int:
+        return math.prod(self.shape) * self.dtype.itemsize
+
+    def block(self, rows: Index, columns: Index = slice(None)) -> Array:
+        """Return the gains between some rows and some columns, which must not be written to."""
         if self._stored is None:
-            return self._factors[0][rows] @ self._factors[1][columns].T
-        return self._stored[rows, columns]
+            return self._multiplied(rows, columns, 1, None)
+        return self._stored[rows][:, columns]
+
+    def at(self, rows: Array, columns: Array) -> Array:
+        """Return the gain of each row with its column."""
+        if self._stored is not None:
+            return self._stored[rows, columns]
+        left, right = self._factors
+
+        def multiply(arcs: slice) -> Array:
+            return np.vecdot(left.take(rows[arcs], axis=0), right.take(columns[arcs], axis=0))
+
+        pieces = spans(len(rows), CACHED_ENTRIES // self.width)
+        return np.concatenate([np.empty(0), *thread_map(multiply, pieces)])
+
+    def of_rows(self, rows: Array) -> "Gains":
+        """Return the same problem with fewer rows."""
+        part = copy.copy(self)
+        part.shape, part.classes = (len(rows), self.shape[1]), self.classes[rows]
+        part.source_norms, part.source_offsets = self.source_norms[rows], self.source_offsets[rows]
+        if self._stored is None:
+            part._factors = self._factors[0][rows], self._factors[1]
+        else:
+            part._stored = self._stored[rows]
+        return part
 
     def shifted(self, factor: float, shifts: Array) -> TileReader:
         """Return the reader of factor * (gain - toll) + shifts[j]."""
-        stored, classes = self._stored, self.classes
+        classes, scaled = self.classes, self.dtype.type(factor)
         by_class = (shifts - factor * self.tolls).astype(self.dtype)
-        if stored is None:
-            # As more features, the shifts need no pass of their own.
-            members = np.equal.outer(classes, np.arange(len(by_class)))
-            left = np.hstack([factor * self._factors[0], members])
-            right = np.vstack([self._factors[1].T, by_class])
 
         def read(rows: slice, out: Array | None) -> tuple[Array, Array, Array]:
-            if stored is None:
-                tile = np.matmul(left[rows], right, out=out)
+            if self._stored is None:
+                band = self._multiplied(rows, slice(None), scaled, out)
             else:
-                added = by_class if len(by_class) == 1 else by_class[classes[rows]]
-                if factor == 1:
-                    tile = np.add(stored[rows], added, out=out)
-                else:
-                    tile = np.multiply(stored[rows], factor, out=out)
-                    tile += added
-            favourites = tile.argmax(axis=1)
-            return tile, favourites, tile[np.arange(len(tile)), favourites, None]
+                band = np.multiply(self._stored[rows], scaled, out=out)
+            favourites = np.empty(len(band), np.intp)
+            for few in cached_rows(band.shape):
+                tile = band[few]
+                tile += by_class if len(by_class) == 1 else by_class[classes[rows][few]]
+                tile.argmax(axis=1, out=favourites[few])
+            return band, favourites, band[np.arange(len(band)), favourites, None]
 
         return read
 
-    def store(self) -> None:
-        """Multiply out all gains now, if there is room, rather than each time they are read."""
-        if self._stored is None and self._fits_beside_a_kernel:
+    def store(self, spare: int = 0) -> None:
+        """Multiply out all gains now, if that leaves room for `spare` more such matrices."""
+        if self._stored is None and self.room > spare:
             self.require(math.prod(self.shape))
             self._stored = np.empty(self.shape, self.dtype)
             _add_product(*self._factors, self._stored, first=True)
+
+    def release(self) -> None:
+        """Undo `store`."""
+        if hasattr(self, "_factors"):
+            self._stored = None
 
     def require(self, entries: float) -> None:
         """Raise unless the memory holds this many more numbers of the gains' type."""
@@ -144,6 +174,9 @@ class Gains:
             f"transport from {self.shape[0]:,} to {self.shape[1]:,} rows",
             "use fewer rows",
         )
+
+    def _multiplied(self, rows: Index, columns: Index, factor: Any, out: Array | None) -> Array:
+        return np.matmul(factor * self._factors[0][rows], self._factors[1][columns].T, out=out)
 
     def _add_terms(self, left: Array, doubled_right: Array, step: Array) -> None:
         length = np.sqrt(step @ step)
@@ -154,10 +187,6 @@ class Gains:
         self.target_offsets -= length * (doubled_right @ direction)
 
 
-def _block_width(shape: tuple[int, int]) -> int:
-    return max(_BLOCK_ENTRIES // sum(shape), _LEAST_BLOCK_FEATURES)
-
-
 def _add_product(left: Array, right: Array, total: Array, first: bool) -> None:
     def add(rows: slice) -> None:
         if first:
@@ -166,5 +195,4 @@ def _add_product(left: Array, right: Array, total: Array, first: bool) -> None:
             total[rows] += left[rows] @ right.T
 
     shared = left.size * len(right) >= _LEAST_SHARED_PRODUCT
-    pieces = max(even_count(len(left), _PIECE_ROWS), 2) if shared else 1
-    thread_map(add, spans(len(left), -(-len(left) // pieces)))
+    thread_map(add, even_spans(len(left), min(_PIECE_ROWS, len(left) / 2) if shared else len(left)))

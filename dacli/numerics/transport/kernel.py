@@ -1,5 +1,6 @@
 """The Gibbs kernel at one eps, and the plans that scaling it gives."""
 
+import copy
 import math
 from dataclasses import dataclass
 
@@ -11,12 +12,18 @@ from dacli.numerics.transport.gains import Gains
 from dacli.numerics.transport.sparse import SparseEntries, is_sparse
 from dacli.numerics.transport.supply import FixedSupply, RelaxedSupply
 from dacli.numerics.transport.terms import Relaxation
+from dacli.numerics.transport.tiled import TiledEntries
 
 _LEAST_COLUMN = -78.0
 """With ROW_TOP and REACH, this keeps the sums of a sweep within float32's e^-87 to e^88."""
 
 REACH = 96.0
 """How far offsets may spread before entries that were raised to the floor begin to count."""
+
+_MOST_CHEAP_FEATURES = 128
+"""Up to this width every build repeats the product, which halves the memory."""
+_ROWS_PER_COARSE_ROW = 16
+_COARSE_BYTES = 250_000_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,8 @@ class Scaling:
     columns: Array
     arrivals: Array
     """The plan's column sums."""
+    shortfalls: Array
+    """The demand less the arrivals."""
     error: float
     missing: float
     """A bound on the mass that the entries left out of the kernel would carry."""
@@ -44,14 +53,18 @@ class Scaling:
         """How much further the offsets can spread before the kernel has to be built again."""
         return REACH - float(self.offsets.max())
 
-    def improves_on(self, other: "Scaling") -> bool:
+    def meets(self, goal: float) -> bool:
+        # One starved column can hide in the L1 error, and what is carried to it would be wrong.
+        return self.error <= goal and bool((self.shortfalls <= self.arrivals).all())
+
+    def improves_on(self, other: "Scaling", rounding: float = 0.0) -> bool:
         """Judge by the objective, and by its slopes where rounding hides its change."""
-        noise = 4 * float(np.finfo(self.columns.dtype).eps) + 1e-13
+        noise = 4 * float(np.finfo(self.columns.dtype).eps) + 1e-13 + rounding
         gain = self.objective - other.objective
         if abs(gain) > noise:
             return gain > 0
         move = self.offsets - other.offsets
-        slopes = 2 / len(move) - self.arrivals - other.arrivals
+        slopes = self.shortfalls + other.shortfalls
         return bool(slopes @ (move - move.mean()) > 0) or self.error < other.error
 
 
@@ -66,9 +79,9 @@ class Kernel:
     ) -> None:
         self.shape = gains.shape
         self._shares, self._relaxation = shares, relaxation
-        self.demand = 1 / gains.shape[1]
+        self.demand = np.full(gains.shape[1], 1 / gains.shape[1])
         self.eps = math.inf
-        self._gains = gains
+        self.gains, self.goal = gains, goal
         self._absorbed = np.zeros(gains.shape[1])
         # Entries this far below their row's largest add up to at most half the goal.
         self._depth = min(math.log(2 * gains.shape[1] / goal), REACH)
@@ -77,15 +90,46 @@ class Kernel:
         """Fill the kernel and return its plan; `potentials` are in the units of the gains."""
         if hasattr(self, "entries"):
             del self.entries, self.supply  # Before their successors take as much memory again.
+            if self.gains.width > _MOST_CHEAP_FEATURES:
+                self.gains.store(spare=1)
         self.eps, self._absorbed = eps, potentials - potentials.mean()
-        if is_sparse(self._gains, eps, self._absorbed, self._depth):
-            self.entries = SparseEntries(self._gains, eps, self._absorbed, self._depth)
-        else:
-            self.entries = DenseEntries(self._gains, eps, self._absorbed)
+        terms = self.gains, eps, self._absorbed
+        if is_sparse(*terms, self._depth):
+            return self._take(SparseEntries.near_tops(*terms, self._depth))
+        return self._take(DenseEntries(*terms) if self.gains.room else TiledEntries(*terms))
+
+    @property
+    def is_tiled(self) -> bool:
+        return isinstance(self.entries, TiledEntries)
+
+    def of_few_rows(self, goal: float) -> "Kernel":
+        """Return the problem of rows that are drawn by their shares, and few enough to keep."""
+        height = self.shape[0]
+        fitting = _COARSE_BYTES / self.gains.bytes
+        count = max(int(height * min(fitting, 1 / _ROWS_PER_COARSE_ROW)), 1)
+        rows = np.random.default_rng(0).choice(height, count, p=self._shares)
+        relaxation = self._relaxation and self._relaxation.of_rows(rows)
+        return Kernel(self.gains.of_rows(rows), np.full(count, 1 / count), goal, relaxation)
+
+    def stand_in(self, plan: Scaling) -> tuple["Kernel", Scaling]:
+        """Return the sample of a tiled kernel and its plan.
+
+        Its demand is as far from what arrives in it as the true one is in the true `plan`, so the
+        errors of sampling vanish together with that plan's.
+        """
+        assert isinstance(self.entries, TiledEntries)
+        sample = copy.copy(self)
+        start = sample._take(self.entries.take_sample(plan.row_sums / plan.columns[0]))
+        sample.demand = self.demand * start.arrivals / plan.arrivals
+        sample.demand /= sample.demand.sum()
+        return sample, sample.scale(start.offsets)
+
+    def _take(self, entries: DenseEntries | SparseEntries) -> Scaling:
+        self.entries = entries
         if self._relaxation:
-            self.supply = RelaxedSupply(self.entries, self._shares, self._relaxation, eps)
+            self.supply = RelaxedSupply(entries, self._shares, self._relaxation, self.eps)
         else:
-            self.supply = FixedSupply(self.entries, self._shares)
+            self.supply = FixedSupply(entries, self._shares, self.eps)
         return self.scale(np.zeros(self.shape[1]))
 
     def scale(self, offsets: Array) -> Scaling:
@@ -96,7 +140,7 @@ class Kernel:
         # A column that gets nothing may be only just out of sight, so its step is limited.
         sight = self._depth if self.entries.left_out else REACH
         arrivals = np.maximum(column_sums * columns, self.demand * math.exp(-sight))
-        rows = masses / row_sums
+        rows, shortfalls = masses / row_sums, self.demand - arrivals
         return Scaling(
             offsets=offsets,
             masses=masses,
@@ -104,14 +148,34 @@ class Kernel:
             row_sums=row_sums,
             columns=columns,
             arrivals=arrivals,
-            error=float(np.abs(arrivals - self.demand).sum()),
+            shortfalls=shortfalls,
+            error=float(np.abs(shortfalls).sum()),
             missing=self.entries.left_out * float(rows.sum()) * float(columns.sum()),
-            objective=float(offsets.mean()) - level,
+            objective=float(self.demand @ offsets) - level,
         )
 
     def potentials(self, plan: Scaling) -> Array:
         """Return the target's potentials in this plan."""
         return self._absorbed + self.eps * plan.offsets
+
+    def value(self, plan: Scaling) -> float:
+        """Return the semi-dual in a form that compares between builds, up to `rounding`."""
+        return plan.objective - self.supply.absorbed_level
+
+    @property
+    def rounding(self) -> float:
+        size = ROW_TOP + np.abs(self.entries.tops).mean() / self.eps
+        return float(np.finfo(self.gains.dtype).eps * size)
+
+    def gained(self, plan: Scaling, sent: Array, received: Array) -> float:
+        """Return the gain of a plan with these marginals, read back from the entries."""
+        entries, gains = self.entries, self.gains
+        total = self.eps * plan.rows @ entries.logged(plan.columns)
+        total += sent @ entries.tops - received @ self._absorbed
+        if largest := np.abs(gains.tolls).max():
+            by_class = entries.row_sums((gains.tolls / largest * plan.columns).T)
+            total += largest * plan.rows @ by_class[np.arange(len(sent)), gains.classes]
+        return float(total)
 
     def round_trip(self, plan: Scaling, values: Array) -> Array:
         """Return (1 - softness) P' diag(1 / masses) P values, for values of at most one in size."""

@@ -9,24 +9,29 @@ The result is certified: no mass is stranded, and no reduced cost is negative be
 
 import math
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.errors import SolverError
+from dacli.core.parallel import thread_stream
 from dacli.core.progress import Advance
 from dacli.numerics.transport.gains import Gains
 from dacli.numerics.transport.pivoting import Pivot, choose_pivot
 from dacli.numerics.transport.plans import Flows
 from dacli.numerics.transport.pricing import best_by_scan, best_in_groups
 from dacli.numerics.transport.simplex import ROUNDING, Arcs, Tree, star
-from dacli.numerics.transport.tiles import map_tiles
+from dacli.numerics.transport.tiles import bands
 
 MOST_SMALL_POINTS = 2000
 """Up to this many rows and columns together, solving takes no longer than loading numba."""
 
 _MOST_UNSAMPLED = 32
 _ARCS_PER_POINT = 12
+_OFFERS_PER_ROW = 8
+_OFFERS_PER_COSTLY_ROW = 16
+"""Where every search multiplies the gains out again."""
 _MOST_ROUNDS = 500
 _MOST_PIVOTS_PER_POINT = 2000
 _PIVOTS_PER_CALL = 20_000
@@ -39,7 +44,7 @@ def optimal_flows(gains: Gains, supply: Array, demand: Array, advance: Advance) 
     small = sum(gains.shape) <= MOST_SMALL_POINTS
     typical_gain = 2 * math.sqrt(np.median(gains.source_norms) * np.median(gains.target_norms))
     solver = _Solver(
-        gains=gains.rows(slice(None)),
+        gains=gains,
         noise=ROUNDING * (2 * typical_gain + 1000 * ROUNDING * gains.largest),
         greatest_toll=4 * gains.largest or 1.0,
         small=small,
@@ -54,7 +59,7 @@ def optimal_flows(gains: Gains, supply: Array, demand: Array, advance: Advance) 
 
 @dataclass(frozen=True, kw_only=True)
 class _Solver:
-    gains: Array
+    gains: Gains
     noise: float
     greatest_toll: float
     small: bool
@@ -67,11 +72,13 @@ class _Solver:
         root = height + width
         tree = star(_whole_masses(supply, demand))
         u, v = tree.potential[:height], tree.potential[height:root]
-        u[:], v[:] = self._first_potentials(supply, demand)
+        u[:], v[:] = np.nan, self._first_potentials(supply, demand)
         arcs = np.empty(0, np.intp)
+        search = best_in_groups if self.small else best_by_scan
+        offered = _OFFERS_PER_ROW if self.small or self.gains.stored else _OFFERS_PER_COSTLY_ROW
         toll = first_toll = 0.0
         for _ in range(_MOST_ROUNDS):
-            offers = (best_in_groups if self.small else best_by_scan)(self.gains, u, v)
+            offers = search(self.gains, u, v, offered)
             rows, columns, costs = self._ends_and_costs(offers, width)
             reduced = costs - u[rows] - v[columns]
             doubts = self.noise + ROUNDING * (np.abs(u[rows]) + np.abs(v[columns]))
@@ -93,18 +100,22 @@ class _Solver:
             self.advance()
         raise _stalled()
 
-    def _first_potentials(self, supply: Array, demand: Array) -> tuple[Array, Array]:
-        gains, v = self.gains[: len(supply), : len(demand)], np.zeros(len(demand))
-        if max(gains.shape) > _MOST_UNSAMPLED:
-            height, width = (n if n <= _MOST_UNSAMPLED else math.ceil(n / 4) for n in gains.shape)
-            u = self.solve(supply[:height], demand[:width]).potential
-            tops = map_tiles(lambda rows: (gains[rows] + u[rows, None]).max(0), (height, len(v)))
-            v = -np.max(tops, axis=0)
-        return -np.concatenate(map_tiles(lambda rows: (gains[rows] + v).max(1), gains.shape)), v
+    def _first_potentials(self, supply: Array, demand: Array) -> Array:
+        """Return the columns'."""
+        shape = len(supply), len(demand)
+        if max(shape) <= _MOST_UNSAMPLED:
+            return np.zeros(len(demand))
+        height, width = (n if n <= _MOST_UNSAMPLED else math.ceil(n / 4) for n in shape)
+        u = self.solve(supply[:height], demand[:width]).potential
+
+        def tops(rows: slice) -> Array:
+            return (self.gains.block(rows, slice(shape[1])) + u[rows, None]).max(axis=0)
+
+        return -reduce(np.maximum, thread_stream(tops, bands((height, 2 * shape[1]))))
 
     def _ends_and_costs(self, arcs: Array, width: int) -> tuple[Array, Array, Array]:
         rows, columns = np.divmod(arcs, width)
-        return rows, columns, -self.gains[rows, columns]
+        return rows, columns, -self.gains.at(rows, columns)
 
     def _shortlist(self, arcs: Array, u: Array, v: Array) -> Array:
         """Drop repeated arcs and, if there are many, those of greatest reduced cost."""

@@ -19,6 +19,8 @@ _MOST_GRADIENT_STEPS = 40
 _ENTRIES_PER_POINT = 1.5
 """Enough for a spanning tree and its short cycles; more can fill the factors in."""
 _MOST_ENTRIES_PER_POINT = 24.0
+_MOST_POINTS_TO_FILL_IN = 30_000
+"""The factors of more points could outgrow the memory."""
 
 
 def newton_steps(kernel: Kernel, plan: Scaling, longest: float) -> Iterator[Scaling]:
@@ -29,7 +31,7 @@ def newton_steps(kernel: Kernel, plan: Scaling, longest: float) -> Iterator[Scal
         # Damping in step with the error keeps the moves of nearly isolated columns finite.
         damping = max(caution * plan.error, least_damping)
         step, solved = _newton_step(kernel, plan, damping, entries_per_point)
-        if not solved:
+        if not solved and sum(kernel.shape) <= _MOST_POINTS_TO_FILL_IN:
             entries_per_point = min(2 * entries_per_point, _MOST_ENTRIES_PER_POINT)
         step *= longest / max(np.ptp(step), longest)
         for halvings in range(_HALVINGS):
@@ -47,7 +49,7 @@ def _newton_step(
     kernel: Kernel, plan: Scaling, damping: float, entries_per_point: float
 ) -> tuple[Array, bool]:
     """Return the step, and whether conjugate gradients converged on it."""
-    gradient = kernel.demand - plan.arrivals
+    gradient = plan.shortfalls
     damping_terms = damping * np.maximum(plan.arrivals, kernel.demand) + np.abs(gradient) / 8
     diagonal = plan.arrivals + damping_terms
 

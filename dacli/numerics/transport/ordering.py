@@ -18,7 +18,7 @@ _DIRECTIONS = 12
 def even_order(cloud: Cloud, other: Cloud) -> Array:
     """Return a permutation of `cloud`; `other`, in random order, lends it directions."""
     lenders = replace(other, rows=other.rows[:_DIRECTIONS])
-    projections = Gains(cloud, lenders, np.float64, stored=True).rows(slice(None))
+    projections = Gains(cloud, lenders, np.float64).block(slice(None))
     order = places = np.arange(len(cloud))
     levels = (len(cloud) - 1).bit_length()
     rng = np.random.default_rng(0)

@@ -1,4 +1,4 @@
-"""The two forms in which a plan is kept."""
+"""The forms in which a plan is kept."""
 
 from dataclasses import dataclass
 
@@ -93,6 +93,45 @@ class GroupedFlows:
             senders.shares * np.bincount(flows.rows, flows.shares)[senders.membership],
             receivers.shares * np.bincount(flows.columns, flows.shares)[receivers.membership],
         )
+
+
+@dataclass(frozen=True)
+class Block:
+    """A plan between some rows and some columns, and its share of all mass."""
+
+    rows: Array
+    columns: Array
+    share: float
+    plan: "Plan"
+
+
+@dataclass(frozen=True)
+class BlockPlan:
+    shape: tuple[int, int]
+    blocks: list[Block]
+
+    def send(self, values: Array) -> Array:
+        """Return P' values."""
+        sums = np.zeros((self.shape[1], values.shape[1]))
+        for block in self.blocks:
+            sums[block.columns] += block.share * block.plan.send(values[block.rows])
+        return sums
+
+    def fetch(self, values: Array) -> Array:
+        """Return P values."""
+        sums = np.zeros((self.shape[0], values.shape[1]))
+        for block in self.blocks:
+            sums[block.rows] += block.share * block.plan.fetch(values[block.columns])
+        return sums
+
+    def dense(self) -> Array:
+        plan = np.zeros(self.shape)
+        for block in self.blocks:
+            plan[np.ix_(block.rows, block.columns)] += block.share * block.plan.dense()
+        return plan
+
+
+Plan = ScaledKernel | GroupedFlows | BlockPlan
 
 
 def _sums(groups: Array, values: Array) -> Array:

@@ -2,12 +2,16 @@
 
 from numpy.typing import ArrayLike
 
+from dacli.core.arrays import Array
 from dacli.core.parallel import serial_blas
+from dacli.numerics.transport.batches import BatchedSolver, Batches, Solver
 from dacli.numerics.transport.cloud import Cloud
 from dacli.numerics.transport.coupling import Coupling
 from dacli.numerics.transport.entropic import EntropicSolver
 from dacli.numerics.transport.exact import ExactSolver
 from dacli.numerics.transport.inputs import check_settings, masses, point_matrices
+
+AnySolver = Solver | BatchedSolver
 
 DEFAULT_TOL = 1e-4
 
@@ -39,13 +43,22 @@ def solver_for(
     reg: float | None,
     tol: float,
     source_weights: ArrayLike | None = None,
-) -> EntropicSolver | ExactSolver:
+    batches: Batches | None = None,
+) -> AnySolver:
     """Prepare what `couple` does, for a caller that solves many times and holds `serial_blas`."""
     check_settings(reg, tol)
-    source_points, target_points = point_matrices(X_source, X_target)
-    supply = masses(source_weights, len(source_points))
-    source = Cloud.around_mean(source_points, "X_source")
-    target = Cloud.around_mean(target_points, "X_target")
-    if reg == 0:
-        return ExactSolver(source, target, supply, float(tol))
-    return EntropicSolver(source, target, supply, reg and float(reg), float(tol))
+    points = point_matrices(X_source, X_target)
+
+    def prepare(
+        source: Array, target: Array, weights: ArrayLike | None, like: Solver | None
+    ) -> Solver:
+        supply = masses(weights, len(source))
+        clouds = Cloud.around_mean(source, "X_source"), Cloud.around_mean(target, "X_target")
+        if reg == 0:
+            return ExactSolver(*clouds, supply, float(tol))
+        assert not isinstance(like, ExactSolver)
+        return EntropicSolver(*clouds, supply, reg and float(reg), float(tol), like)
+
+    if batches is None:
+        return prepare(*points, source_weights, None)
+    return BatchedSolver(*points, masses(source_weights, len(points[0])), batches, prepare)

@@ -1,20 +1,22 @@
 """A kernel without its negligible entries, with the methods of the dense one."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from dacli.core.arrays import Array
+from dacli.core.parallel import thread_map
 from dacli.numerics.transport.dense import ROW_TOP, Combine
 from dacli.numerics.transport.gains import Gains
-from dacli.numerics.transport.tiles import map_tiles
+from dacli.numerics.transport.tiles import Shape, bands
 
 LEAST_ENTRIES = 5_000_000
 """A smaller kernel is swept whole in less time than it takes to load SciPy."""
 
 _GREATEST_DENSITY = 0.1
-_PEAK_BYTES = 24
-"""Of an entry, while the tiles' lists are joined."""
+_BYTES_PER_ENTRY = 48
+"""Twice what an entry takes while the tiles' lists are joined, since their number is a guess."""
 _SAMPLE_ROWS = 32
 
 
@@ -25,44 +27,70 @@ def is_sparse(gains: Gains, eps: float, potentials: Array, depth: float) -> bool
     rows = slice(None, None, max(gains.shape[0] // _SAMPLE_ROWS, 1))
     tile, _, tops = gains.shifted(1, potentials)(rows, None)
     density = np.mean(tile >= tops - eps * depth)
-    fits = density * math.prod(gains.shape) * _PEAK_BYTES <= gains.spare_entries * tile.itemsize
+    fits = density * math.prod(gains.shape) * _BYTES_PER_ENTRY <= gains.spare_bytes
     return bool(density < _GREATEST_DENSITY and fits)
 
 
+class Piece(NamedTuple):
+    """Some entries of a few rows."""
+
+    counts: Array
+    columns: Array
+    entries: Array
+
+
 class SparseEntries:
-    """The entries of the dense kernel that are within e^-depth of their row's largest."""
+    """Some entries of the dense kernel."""
 
     dtype = np.dtype(np.float64)
+    left_out = 0.0
+    """A bound on every entry that is missing, unless the others make up for them."""
 
-    def __init__(self, gains: Gains, eps: float, potentials: Array, depth: float) -> None:
+    def __init__(self, pieces: list[Piece], shape: Shape, favourites: Array, tops: Array) -> None:
         from scipy.sparse import csr_array
 
-        self.shape = height, width = gains.shape
-        self.left_out = math.exp(ROW_TOP - depth)
-        """A bound on every entry that is missing."""
-        gains.store()
-        self._eps, self._classes = eps, gains.classes
-        self._shifts = (potentials - gains.tolls).astype(gains.dtype)
-        read = gains.shifted(1, potentials)
-
-        def select(rows: slice) -> tuple[Array, ...]:
-            tile, favourites, tops = read(rows, None)
-            places = _places_from(tile, tops - eps * depth)
-            starts = np.arange(len(tile) + 1) * width
-            counts = np.diff(places.searchsorted(starts))
-            entries = np.exp((tile.take(places) - tops.repeat(counts)) / eps + ROW_TOP)
-            columns = (places - starts[:-1].repeat(counts)).astype(np.int32)
-            return favourites, tops[:, 0], counts, columns, entries
-
-        favourites, tops, counts, columns, entries = zip(
-            *map_tiles(select, self.shape), strict=True
-        )
-        self.favourites, self.tops = np.concatenate(favourites), np.concatenate(tops)
-        starts = np.zeros(height + 1, np.int32 if height * width < 2**31 else np.int64)
+        self.shape, self.favourites, self.tops = shape, favourites, tops
+        counts, columns, entries = zip(*pieces, strict=True)
+        starts = np.zeros(shape[0] + 1, np.int32)
         np.cumsum(np.concatenate(counts), out=starts[1:])
         parts = np.concatenate(entries, dtype=self.dtype), np.concatenate(columns), starts
-        self._matrix = csr_array(parts, self.shape)
+        self._matrix = csr_array(parts, shape)
         self._transpose = self._matrix.T
+
+    @classmethod
+    def near_tops(
+        cls, gains: Gains, eps: float, potentials: Array, depth: float
+    ) -> "SparseEntries":
+        """Keep the entries that are within e^-depth of their row's largest."""
+        read = gains.shifted(1 / eps, potentials / eps)
+        favourites, all_tops = np.empty(gains.shape[0], np.intp), np.empty(gains.shape[0])
+
+        def select(rows: slice) -> Piece:
+            band, favourites[rows], tops = read(rows, None)
+            all_tops[rows] = tops[:, 0]
+            places = places_from(band, tops - depth)
+            counts, columns = listed(places, band.shape)
+            return Piece(counts, columns, np.exp(band.take(places) - tops.repeat(counts) + ROW_TOP))
+
+        kernel = cls(
+            thread_map(select, bands(gains.shape)), gains.shape, favourites, eps * all_tops
+        )
+        kernel.left_out = math.exp(ROW_TOP - depth)
+        return kernel
+
+    def complete(self, row_sums: Array) -> None:
+        """Scale the rows to these sums, and give each empty column a negligible entry."""
+        matrix = self._matrix
+        matrix.data *= (row_sums / matrix.sum(axis=1)).repeat(np.diff(matrix.indptr))
+        empty = np.flatnonzero(matrix.sum(axis=0) == 0).astype(np.int32)
+        if len(empty):
+            matrix += type(matrix)(
+                (np.ones(len(empty)), (empty % self.shape[0], empty)), self.shape
+            )
+        self._matrix, self._transpose = matrix, matrix.T
+
+    def release(self) -> None:
+        """It takes little memory as it is."""
 
     def sweep(self, columns: Array, weights: Array, combine: Combine) -> tuple[Array, Array]:
         row_sums = self._matrix @ columns
@@ -74,16 +102,12 @@ class SparseEntries:
     def column_sums(self, values: Array) -> Array:
         return self._transpose @ values
 
-    def gained(self, gains: Gains, columns: Array) -> Array:
-        """Read the gains back from the entries, which is quicker than gathering them."""
+    def logged(self, columns: Array) -> Array:
         matrix = self._matrix
-        logs = np.log(matrix.data)
-        logs -= ROW_TOP
-        logs *= matrix.data
-        below_top = type(matrix)((logs, matrix.indices, matrix.indptr), self.shape) @ columns
-        shifted = self._eps * below_top + self.tops * (matrix @ columns)
-        by_class = matrix @ (self._shifts * columns).T
-        return shifted - by_class[np.arange(len(by_class)), self._classes]
+        terms = np.log(matrix.data)
+        terms -= ROW_TOP
+        terms *= matrix.data
+        return type(matrix)((terms, matrix.indices, matrix.indptr), self.shape) @ columns
 
     def candidates(self, rows: Array, columns: Array, count: int) -> tuple[Array, Array, Array]:
         entries = self._matrix.tocoo()
@@ -93,7 +117,14 @@ class SparseEntries:
         return self._matrix.toarray()
 
 
-def _places_from(tile: Array, least: Array) -> Array:
+def listed(places: Array, shape: Shape) -> tuple[Array, Array]:
+    """Return how many of a tile's ascending places each row has, and their columns."""
+    starts = np.arange(shape[0] + 1) * shape[1]
+    counts = np.diff(places.searchsorted(starts))
+    return counts, (places - starts[:-1].repeat(counts)).astype(np.int32)
+
+
+def places_from(tile: Array, least: Array) -> Array:
     """Return `np.flatnonzero(tile >= least)`, several times as fast where few entries pass.
 
     NumPy stumbles at each hit in a sparse mask. Eight flags at a time, the mask is dense enough

@@ -29,8 +29,13 @@ class Departures(NamedTuple):
 class FixedSupply:
     softness = 0.0
 
-    def __init__(self, entries: DenseEntries | SparseEntries, shares: Array) -> None:
-        self._entries, self._shares = entries, shares
+    def __init__(self, entries: DenseEntries | SparseEntries, shares: Array, eps: float) -> None:
+        self._entries, self._shares, self._eps = entries, shares, eps
+
+    @property
+    def absorbed_level(self) -> float:
+        """What scaling the kernel's rows took out of every level."""
+        return float(self._shares @ self._entries.tops) / self._eps
 
     def depart(self, columns: Array) -> Departures:
         row_sums, column_sums = self._entries.sweep(columns, self._shares, np.divide)
@@ -56,6 +61,7 @@ class RelaxedSupply:
         self.softness = eps / (eps + relaxation.weight)
         appeal = (entries.tops - relaxation.row_costs) / (eps + relaxation.weight)
         self._shares = shares * np.exp(appeal - appeal.max())
+        self.absorbed_level = (appeal.max() + math.log(self._shares.sum())) / self.softness
         self._shares /= self._shares.sum()
         self._total = 1.0
 

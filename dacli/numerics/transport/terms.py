@@ -21,3 +21,6 @@ class Relaxation:
     weight: float
     row_costs: Array
     """What each source row pays for any move, which fixed row sums would make irrelevant."""
+
+    def of_rows(self, rows: Array) -> "Relaxation":
+        return Relaxation(self.weight, self.row_costs[rows])

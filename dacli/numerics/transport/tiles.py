@@ -10,29 +10,45 @@ from typing import TypeVar
 from dacli.core.parallel import spans, thread_map
 
 Result = TypeVar("Result")
+Shape = tuple[int, ...]
 
+CACHED_ENTRIES = 1 << 17
+BAND_ENTRIES = 1 << 21
 _TILE_ENTRIES = 1 << 20
 _MOST_TILE_ROWS = 1024
 """Longer sums down a tile would lose too much in float32."""
-BAND_ENTRIES = 1 << 21
+_TALL_BAND_ROWS = 128
+"""A matrix product of fewer rows is slow."""
+_TALL_BAND_ENTRIES = 7 << 20
 
 
-def map_bands(work: Callable[[list[slice]], Result], shape: tuple[int, int]) -> list[Result]:
-    """Return `work(tiles)` for each band, in order."""
+def bands(shape: Shape) -> list[slice]:
     height, width = shape
-    band_count = even_count(height * width, BAND_ENTRIES)
-    tile_height = min(_TILE_ENTRIES / width, _MOST_TILE_ROWS)
-    tiles_per_band = math.ceil(height / (band_count * tile_height))
-    tiles = spans(height, math.ceil(height / (band_count * tiles_per_band)))
-    return thread_map(work, [tiles[band] for band in spans(len(tiles), tiles_per_band)])
+    most = max(BAND_ENTRIES / width, min(_TALL_BAND_ROWS, _TALL_BAND_ENTRIES / width))
+    return even_spans(height, most)
 
 
-def map_tiles(work: Callable[[slice], Result], shape: tuple[int, int]) -> list[Result]:
+def tiles(shape: Shape) -> list[slice]:
+    return even_spans(shape[0], min(_TILE_ENTRIES / shape[1], _MOST_TILE_ROWS))
+
+
+def cached_rows(shape: Shape) -> list[slice]:
+    """Cut finely enough for several steps to work on one piece in the nearest large cache."""
+    return spans(shape[0], min(max(CACHED_ENTRIES // shape[1], 4), _MOST_TILE_ROWS))
+
+
+def map_tiles(work: Callable[[slice], Result], shape: Shape) -> list[Result]:
     """Return `work(rows)` for each tile, in order."""
-    bands = map_bands(lambda tiles: [work(rows) for rows in tiles], shape)
-    return [result for band in bands for result in band]
+
+    def on_band(band: slice) -> list[Result]:
+        inner = tiles((band.stop - band.start, shape[1]))
+        return [work(slice(band.start + rows.start, band.start + rows.stop)) for rows in inner]
+
+    results = thread_map(on_band, even_spans(shape[0], BAND_ENTRIES / shape[1]))
+    return [result for band in results for result in band]
 
 
-def even_count(amount: float, most: float) -> int:
-    """Return how many pieces of at most `most` to cut: one, or a number that two threads share."""
-    return 1 if amount <= most else 2 * math.ceil(amount / (2 * most))
+def even_spans(count: int, most: float) -> list[slice]:
+    """Cut into like pieces of about `most` or fewer: one, or a number that two threads share."""
+    pieces = 1 if count <= most else 2 * math.ceil(count / (2 * most))
+    return spans(count, -(-count // pieces))

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from dacli.core.errors import SolverError
+from dacli.core.errors import DacliError, SolverError
 from dacli.numerics.transport import annealing, couple, network
 
 EVERY_SOLVER = pytest.mark.parametrize(("reg", "tol"), [(0, 1e-4), (0.02, 1e-4), (0.02, 1e-10)])
@@ -103,7 +103,7 @@ def test_a_loose_tolerance_starves_no_target_row(draw, kind):
     [(1e-30, 1e-4, "use reg=0"), (0.01, 1e-30, "raise tol"), (0, 1e-30, "raise tol")],
 )
 def test_what_float64_cannot_do_is_refused(draw, reg, tol, advice):
-    with pytest.raises(SolverError, match=advice):
+    with pytest.raises(DacliError, match=advice):
         couple(*draw("normal", 30, 23), reg, tol, source_weights=np.sqrt(np.arange(30)))
 
 

@@ -7,7 +7,7 @@ import ot
 import pytest
 
 from dacli.core.parallel import use_jobs
-from dacli.numerics.transport import annealing, couple, dense, gains, network, pivoting, sparse
+from dacli.numerics.transport import annealing, couple, gains, network, pivoting, sparse, tiled
 
 
 def assert_threads_change_nothing(source, target, reg, tol=1e-4):
@@ -116,26 +116,57 @@ def test_narrow_clouds_need_little_more_than_one_float32_matrix(reg):
     assert peak_bytes(lambda: couple(source, target, reg).carry(source)) < 1.6 * 4 * 4000**2
 
 
+@pytest.mark.parametrize("sampled_per_point", [4, 100])
 @pytest.mark.parametrize(("reg", "tol"), [(0.05, 1e-4), (1e-3, 1e-9), (1e-7, 1e-4)])
-def test_a_kernel_that_is_kept_in_part_meets_its_tolerance(
-    draw, verify, kind, monkeypatch, reg, tol
+def test_a_kernel_past_memory_meets_its_tolerance(
+    draw, verify, kind, monkeypatch, reg, tol, sampled_per_point
 ):
     monkeypatch.setattr(gains, "MATRIX_BYTES", 4000)
-    monkeypatch.setattr(dense, "_STRIP_ENTRIES", 1000)
-    monkeypatch.setattr(dense, "_BLOCK_COLUMNS", 16)
+    monkeypatch.setattr(tiled, "_ENTRIES_PER_POINT", sampled_per_point)
     source, target = draw(kind, 70, 45)
-    verify(couple(source, target, reg, tol), source, target, reg, tol)
+    weights = np.arange(70) % 5
+    coupling = couple(source, target, reg, tol, source_weights=weights)
+    verify(coupling, source, target, reg, tol, weights)
 
 
-@pytest.mark.parametrize(("width", "reg"), [(130, 0.1), (130, 0.003), (8, 0.01)])
+@pytest.mark.parametrize("small", [True, False])
+def test_an_exact_plan_past_memory_is_optimal(draw, verify, kind, monkeypatch, small):
+    monkeypatch.setattr(gains, "MATRIX_BYTES", 0)
+    monkeypatch.setattr(network, "MOST_SMALL_POINTS", 1000 * small)
+    source, target = draw(kind, 210, 170)
+    verify(couple(source, target, reg=0), source, target, reg=0)
+
+
+@pytest.mark.parametrize("reg", [0.05, 0.01, None, 0])
+def test_past_memory_a_few_passes_give_the_answer_of_the_whole_matrix(monkeypatch, reg):
+    source, target = np.random.default_rng(0).normal(size=(2, 3000, 64))
+    whole = couple(source, target, reg)
+    expected = whole.carry(source[:, :3])
+    monkeypatch.setattr(gains, "MATRIX_BYTES", 10**7)
+    entries, multiplied = [], gains.Gains._multiplied
+
+    def counted(*call):
+        entries.append((block := multiplied(*call)).size)
+        return block
+
+    monkeypatch.setattr(gains.Gains, "_multiplied", counted)
+    coupling = couple(source, target, reg)
+    assert np.abs(coupling.carry(source[:, :3]) - expected).mean() < 1e-3
+    assert coupling.distance == pytest.approx(whole.distance, rel=1e-5 if reg != 0 else 1e-13)
+    assert 3 <= sum(entries) / 3000**2 <= 6
+
+
+@pytest.mark.parametrize(("width", "reg"), [(130, 0.1), (8, 0.01), (8, 0)])
 def test_memory_stops_growing_with_the_kernel(monkeypatch, width, reg):
     whole = 4 * 5000**2
     monkeypatch.setattr(gains, "MATRIX_BYTES", whole // 4)
-    monkeypatch.setattr(dense, "_STRIP_ENTRIES", 1 << 21)
+    monkeypatch.setattr(tiled, "_ENTRIES_PER_POINT", 40)
     source, target = np.random.default_rng(0).normal(size=(2, 5000, width))
-    assert peak_bytes(lambda: couple(source, target, reg)) < 0.75 * whole
+    couple(source[:2001], target[:9], reg)  # Loads the libraries.
+    assert peak_bytes(lambda: couple(source, target, reg).carry(source[:, :5])) < 0.75 * whole
 
 
-def test_threads_change_nothing_in_a_kernel_that_is_kept_in_part(draw, monkeypatch):
+@pytest.mark.parametrize("reg", [0.05, 0])
+def test_threads_change_nothing_past_memory(draw, monkeypatch, reg):
     monkeypatch.setattr(gains, "MATRIX_BYTES", 1 << 20)
-    assert_threads_change_nothing(*draw("normal", 2200, 1300), reg=0.05)
+    assert_threads_change_nothing(*draw("normal", 2200, 1300), reg)

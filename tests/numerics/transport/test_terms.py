@@ -11,12 +11,12 @@ from dacli.numerics.transport.kernel import Kernel
 CLASSES = np.arange(60) % 3
 
 
-@pytest.fixture(params=["dense", "sparse", "recomputed", "newton"])
+@pytest.fixture(params=["dense", "sparse", "tiled", "newton"])
 def path(request, monkeypatch):
     if request.param == "sparse":
         monkeypatch.setattr(sparse, "LEAST_ENTRIES", 0)
         monkeypatch.setattr(sparse, "_GREATEST_DENSITY", 2)
-    if request.param == "recomputed":
+    if request.param == "tiled":
         monkeypatch.setattr(gains, "MATRIX_BYTES", 4000)
     if request.param == "newton":
         monkeypatch.setattr(annealing, "_SINKHORN_STEPS", 1)
