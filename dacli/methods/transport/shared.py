@@ -73,7 +73,7 @@ class Transport(Method):
 
     def _batch_size(self, task: Task) -> int:
         if self.batch is not None:
-            return math.ceil(self.batch)
+            return max(math.ceil(self.batch), 2) if self.batch else 0
         return _AUTOMATIC_BATCH * (len(task.source.y) * len(task.target) > self.most_pairs)
 
 

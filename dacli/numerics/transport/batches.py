@@ -34,12 +34,12 @@ class Batches:
 
     @classmethod
     def dealt(cls, source: Array, classes: Array, target: Array, size: int, seed: int) -> "Batches":
-        """Deal parts of at most `size` rows, each with its share of every class and region."""
+        """Deal parts of at most `size` (2 or more) rows, each with its share of every class and region."""
         fewer = math.ceil(min(len(source), len(target)) / size)
         rng = np.random.default_rng(seed)
 
         def deal(points: Array, *keys: Array) -> list[Array]:
-            count = min(fewer * math.ceil(len(points) / size / fewer), len(points))
+            count = fewer * math.ceil(len(points) / size / fewer)
             shuffled = rng.permutation(len(points))
             centres = points[shuffled[: min(size // _ROWS_PER_CELL + 1, _MOST_CELLS)]]
             cells = nearest(centres.astype(float), Rows.of(points), 1)[:, 0]

@@ -23,7 +23,7 @@ def drawn(n, m):
 
 
 @pytest.mark.parametrize(("n", "m"), [(100, 100), (101, 47), (7, 300), (300, 1), (45, 130)])
-@pytest.mark.parametrize("size", [1, 20, 64])
+@pytest.mark.parametrize("size", [2, 20, 64])
 def test_every_row_is_in_equally_many_batches_of_the_size_asked_for(n, m, size):
     source, classes, target = drawn(n, m)
     pairs = Batches.dealt(source, classes, target, size, 0).pairs

@@ -66,3 +66,9 @@ def test_the_reported_reg_repeats_the_run():
     again = solved(x, y, target, Transport(**first.chosen), LOGISTIC).adapted
     assert first.chosen["reg"] > 0
     assert_allclose(again.probabilities, first.probabilities, atol=1e-12)
+
+
+def test_a_reg_that_rounding_would_lose_is_a_wrong_call_with_advice():
+    (x, y), (target, _) = blobs(0), blobs(1)
+    with pytest.raises(InputError, match=r"use reg=0 .* or at least 1e-1\d$"):
+        solved(x, y, target, OptimalTransport(reg=1e-300), CLASSIFIERS["lda"]())

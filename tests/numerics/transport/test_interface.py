@@ -1,5 +1,6 @@
 import dataclasses
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -100,10 +101,12 @@ def test_carry_keeps_shapes_and_constants(draw, reg, size):
     assert coupling.carry(np.ones((20, 1))).shape == (30, 1)
 
 
-def test_an_exact_problem_past_memory_is_refused():
-    points = np.arange(300_000.0)[:, None]
-    with pytest.raises(InputError, match=r"300,000 to 300,000 rows needs .* use fewer rows"):
-        couple(points, points, reg=0)
+@BOTH_SOLVERS
+def test_a_problem_whose_tiles_outgrow_the_free_memory_is_refused(monkeypatch, reg):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=10**8))
+    points = np.arange(100_000.0)[:, None]
+    with pytest.raises(InputError, match=r"100,000 to 100,000 rows needs .* use fewer rows"):
+        couple(points, points, reg)
 
 
 @BOTH_SOLVERS
