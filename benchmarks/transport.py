@@ -1,4 +1,4 @@
-"""Time dacli's transport solver beside POT, check that they agree, and print a Markdown table.
+"""Time the transport solver beside POT, check that they agree, and print the worst ratio first.
 
 Each side goes from the two clouds to the carried values of ten classes. A time is the best of
 several, without imports and compilation. Memory is what one solve adds to the peak of a fresh
@@ -10,13 +10,14 @@ import argparse
 import itertools
 import multiprocessing
 import re
+import statistics
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from transport_peer import Settings, best_settings, marginal_error, pot_solve
@@ -24,12 +25,20 @@ from transport_problems import CLASSES, PROBLEMS, SYNTHETIC, make_problem
 
 from dacli.core.arrays import Array
 from dacli.numerics.transport import Coupling, couple
+from dacli.report.tables import Table
 
 Result = TypeVar("Result")
 
 TOL = 1e-4
-LONGEST_REPEATED_SECONDS = 3.0
+LONGEST_REPEATED_SECONDS = 1.5
 HEADER = "problem | shape | reg | POT's best | POT s | dacli s | ratio | POT MB | dacli MB | agree"
+QUICK_PROBLEMS = ["standard", "2-features", "ties"]
+
+
+class Row(NamedTuple):
+    ratio: float
+    agrees: bool
+    cells: list[str]
 
 
 def class_values(count: int) -> Array:
@@ -83,9 +92,7 @@ def peak_memory(solve: Callable[..., object], source: Array, target: Array) -> s
         return f"{pool.apply(added_megabytes, (solve, source, target)):,.0f}"
 
 
-def compare(
-    name: str, size: int, reg: float, options: argparse.Namespace
-) -> tuple[list[str], bool]:
+def compare(name: str, size: int, reg: float, options: argparse.Namespace) -> Row:
     source, target = make_problem(name, size, options.seed)
     settings = best_settings(source, target, reg, TOL, options.patience)
     ours, theirs = partial(with_dacli, reg=reg), partial(with_pot, reg=reg, settings=settings)
@@ -113,7 +120,7 @@ def compare(
     measure_memory = sys.platform == "linux" and name in options.memory
     memory = [peak_memory(f, source, target) if measure_memory else "" for f in (theirs, ours)]
     bound = "" if settings.enough else "> "
-    return [
+    cells = [
         name,
         f"{len(source):,} x {len(target):,} x {source.shape[1]:,}",
         f"{reg:g}" if reg else "exact",
@@ -123,7 +130,8 @@ def compare(
         f"{bound}{their_time / our_time:.1f}",
         *memory,
         ("yes" if settings.enough else "with itself") if agree else "NO",
-    ], bool(agree)
+    ]
+    return Row(their_time / our_time, bool(agree), cells)
 
 
 def main() -> int:
@@ -132,19 +140,19 @@ def main() -> int:
     parser.add_argument("--problems", default=SYNTHETIC, help=", ".join(PROBLEMS), **names)
     parser.add_argument("--memory", default=["standard"], help="where to measure it", **names)
     parser.add_argument("--sizes", nargs="+", type=int, default=[4000])
-    parser.add_argument("--regs", nargs="+", type=float, default=[0.01, 0])
+    parser.add_argument("--regs", nargs="+", type=float, default=[0.05, 0.01, 0])
     parser.add_argument("--repeats", type=int, default=2)
-    parser.add_argument("--patience", type=float, default=6, help="seconds per variant of POT")
+    parser.add_argument("--patience", type=float, default=3, help="seconds per variant of POT")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--quick", action="store_true", help=", ".join(QUICK_PROBLEMS) + " only")
     options = parser.parse_args()
 
-    print(f"| {HEADER} |\n" + "|---" * (HEADER.count("|") + 1) + "|")
-    all_agree = True
-    for name, size, reg in itertools.product(options.problems, options.sizes, options.regs):
-        cells, agree = compare(name, size, reg, options)
-        print("| " + " | ".join(cells) + " |", flush=True)
-        all_agree &= agree
-    return 0 if all_agree else 1
+    problems = QUICK_PROBLEMS if options.quick else options.problems
+    cases = itertools.product(problems, options.sizes, options.regs)
+    rows = sorted(compare(*case, options) for case in cases)
+    print(Table(HEADER.split(" | "), [row.cells for row in rows], "llllrrrrrl").markdown())
+    print(f"\nGeometric mean ratio: {statistics.geometric_mean(row.ratio for row in rows):.1f}")
+    return 0 if all(row.agrees for row in rows) else 1
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ import warnings
 from functools import partial
 
 import numpy as np
-from transport_problems import CLASSES, shifted
+from transport_problems import CLASSES, labelled
 
 from dacli.classifiers.logistic import Logistic
 from dacli.core.labeled import Labeled
@@ -38,15 +38,6 @@ LARGEST_GAP = 0.01
 """Between the two sides' probabilities: half their L1 distance, as a mean over the target."""
 MEMORY_LIMIT = 16 << 30
 WARM_UP_ROWS = 200
-
-
-def draw(count, width=64):
-    """Return a source, its labels and a target: the standard problem."""
-    rng = np.random.default_rng(0)
-    y, truth = rng.integers(CLASSES, size=(2, count))
-    means = rng.normal(0, 4 / width**0.5, (CLASSES, width))
-    x, target = (means[z] + rng.normal(size=(count, width)) for z in (y, truth))
-    return x, y, shifted(rng, target)
 
 
 def adapt(name, x, y, target, **parameters):
@@ -104,11 +95,11 @@ def with_peer(name, x, y, target, units, dtype):
     return classifier.fit(moved, y).predict_proba(target)
 
 
-def measure(side, name, count, connection):
+def measure(side, name, count, seed, connection):
     """Send word that the libraries are loaded, then the best seconds and the answer."""
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))
     warnings.simplefilter("ignore")
-    x, y, target = draw(count)
+    x, y, target, _ = labelled(np.random.default_rng(seed), count, 64)
     units = cost_units(x, target)
     # More than 2,000 points in all make dacli load its compiled simplex.
     rows = 1001 if side is with_dacli else WARM_UP_ROWS
@@ -125,11 +116,11 @@ def measure(side, name, count, connection):
         connection.send(f"over {MEMORY_LIMIT >> 30} GB")
 
 
-def timed(side, name, count, patience):
+def timed(side, name, count, seed, patience):
     """Return (seconds, answer), or why there is none."""
     context = multiprocessing.get_context("spawn")
     receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=measure, args=(side, name, count, sender))
+    process = context.Process(target=measure, args=(side, name, count, seed, sender))
     process.start()
     sender.close()
     try:
@@ -142,9 +133,9 @@ def timed(side, name, count, patience):
 
 def compare(name, count, options):
     title = [name, PEERS[name], f"{count:,}"]
-    our_time, ours = timed(with_dacli, name, count, None)
+    our_time, ours = timed(with_dacli, name, count, options.seed, None)
     peer = partial(with_peer, dtype=np.float32 if options.float32 else np.float64)
-    result = timed(peer, name, count, options.patience)
+    result = timed(peer, name, count, options.seed, options.patience)
     if isinstance(result, str):
         return [*title, result, f"{our_time:.3f}", "", "", ""]
     their_time, theirs = result
@@ -159,8 +150,11 @@ def main():
     parser.add_argument("--sizes", nargs="+", type=int, default=[2000, 10_000])
     parser.add_argument("--patience", type=float, default=30, help="seconds for the peer")
     parser.add_argument("--float32", action="store_true")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--quick", action="store_true", help="only the first size")
     options = parser.parse_args()
-    rows = [compare(name, count, options) for name in options.methods for count in options.sizes]
+    sizes = options.sizes[:1] if options.quick else options.sizes
+    rows = [compare(name, count, options) for name in options.methods for count in sizes]
     header = "method", "peer", "samples", "peer s", "dacli s", "ratio", "gap", "agree"
     print(Table(header, rows, "llrrrrrl").markdown())
     return int(any(row[-1] == "NO" for row in rows))

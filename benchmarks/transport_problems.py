@@ -45,6 +45,16 @@ def mixture(
     return draw(size), shifted(rng, draw(int(size * target_share)))
 
 
+def labelled(
+    rng: Rng, size: int, width: int, separation: float = 4.0
+) -> tuple[Array, Array, Array, Array]:
+    """Return a source, its classes, a target and its classes; `separation` is the means' length."""
+    classes, truth = rng.integers(CLASSES, size=(2, size))
+    means = rng.normal(0, separation / width**0.5, (CLASSES, width))
+    source, target = (means[z] + rng.normal(size=(size, width)) for z in (classes, truth))
+    return source, classes, shifted(rng, target), truth
+
+
 def manifold(rng: Rng, size: int) -> Clouds:
     """Three dimensions, bent into 64."""
     source, target = mixture(rng, size, width=3)
@@ -117,7 +127,8 @@ SYNTHETIC: dict[str, Callable[[Rng, int], Clouds]] = {
     "clusters": partial(mixture, separation=3, unequal=True),
     "manifold": manifold,
     "2-features": partial(mixture, width=2),
-    "512-features": partial(mixture, width=512),
+    "256-features": partial(mixture, width=256),
+    "1000-features": partial(mixture, width=1000),
     "counts": counts,
     "ties": ties,
     "duplicates": duplicates,

@@ -24,6 +24,7 @@ _LONGEST_NEWTON_STEP = 16.0
 _MISSING_PER_ERROR = 2e3
 """The bound on the missing mass is loose, so a sparse kernel is useful well past it."""
 _MOST_STEPS = 600
+_MOST_PASSES = 100
 _ROUNDING_LEVEL = 1e-13
 _MOST_STEPS_AT_ROUNDING_LEVEL = 30
 
@@ -67,13 +68,13 @@ def _converge(
 ) -> tuple[Scaling, int]:
     """Return the scaling that meets the goal, and the number of steps to it."""
     goal, steps = kernel.goal, _steps(kernel, scaling, patience)
-    futile = 0
+    futile = passes = 0
     for count in range(_MOST_STEPS):
         balanced = scaling.meets(goal)
         if balanced and scaling.missing <= goal:
             return scaling, count
         futile += scaling.error < _ROUNDING_LEVEL
-        if futile > _MOST_STEPS_AT_ROUNDING_LEVEL:
+        if futile > _MOST_STEPS_AT_ROUNDING_LEVEL or passes > _MOST_PASSES:
             break
         # Sinkhorn's steps may be cut off at the kernel's reach; Newton's only work whole.
         headroom = 0 if count < patience else _LONGEST_NEWTON_STEP
@@ -83,6 +84,7 @@ def _converge(
             or scaling.missing > max(_MISSING_PER_ERROR * scaling.error, goal)
         )
         if kernel.is_tiled:
+            passes += 1
             scaling = sampled_step(kernel, scaling, partial(_steps, patience=patience))
             steps = _steps(kernel, scaling, patience - count)
         elif outdated:

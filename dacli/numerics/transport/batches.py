@@ -34,7 +34,7 @@ class Batches:
 
     @classmethod
     def dealt(cls, source: Array, classes: Array, target: Array, size: int, seed: int) -> "Batches":
-        """Deal parts of at most `size` (2 or more) rows, each with its share of every class and region."""
+        """Deal parts of up to `size` >= 2 rows, each with its share of every class and region."""
         fewer = math.ceil(min(len(source), len(target)) / size)
         rng = np.random.default_rng(seed)
 

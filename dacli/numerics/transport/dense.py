@@ -91,16 +91,20 @@ class DenseEntries:
 
     def logged(self, columns: Array) -> Array:
         """Return (K * (log K - ROW_TOP)) columns."""
+        return self.weighted(columns, lambda _, tile: np.log(tile) - ROW_TOP)
+
+    def weighted(self, columns: Array, weights: Callable[[slice, Array], Array]) -> Array:
+        """Return (K * W) columns, where `weights` gives W for some rows and their entries."""
         factors = columns.astype(self._tile_type)
 
-        def add_up(tile: Array) -> Array:
-            terms = np.log(tile)
-            terms -= ROW_TOP
-            terms *= tile
-            return np.dot(terms, factors)
+        def add_band(place: slice, band: Array) -> Array:
+            sums = np.empty(len(band))
+            for rows in cached_rows(band.shape):
+                among_all = slice(place.start + rows.start, place.start + rows.stop)
+                sums[rows] = np.dot(weights(among_all, band[rows]) * band[rows], factors)
+            return sums
 
-        sums = self._on_bands(lambda _, band: [add_up(band[i]) for i in cached_rows(band.shape)])
-        return np.concatenate([part for band in sums for part in band], dtype=np.float64)
+        return np.concatenate(list(self._on_bands(add_band)))
 
     def candidates(self, rows: Array, columns: Array, count: int) -> tuple[Array, Array, Array]:
         """Return rows, columns and values of K that cover about the `count` largest, if scaled."""

@@ -47,17 +47,21 @@ class EntropicSolver:
         if like:
             conversion = (like._gains.unit / gains.unit) ** 2
             self.reg: float = like.reg
-            self._eps: float = like._eps * conversion
+            self._lent_eps: float | None = like._eps * conversion
             self._scale = like._scale * conversion
         else:
             self.reg = reg or automatic_reg(gains, self._scale)
-            self._eps = _entropic_weight(gains, self.reg)
+            self._lent_eps = None
         self._potentials: Array | None = None
 
     @property
     def length(self) -> float:
         """The root of the cost's scale, in feature units."""
         return self._gains.unit * math.sqrt(self._scale)
+
+    @property
+    def _eps(self) -> float:
+        return self._lent_eps or _entropic_weight(self._gains, self.reg)
 
     @cached_property
     def _scale(self) -> float:

@@ -12,7 +12,7 @@ from dacli.numerics.transport.blur import cost_scale
 from dacli.numerics.transport.cloud import Cloud, common_unit
 from dacli.numerics.transport.coupling import Coupling
 from dacli.numerics.transport.duplicates import group_equal_rows
-from dacli.numerics.transport.gains import Gains
+from dacli.numerics.transport.gains import Gains, require_room
 from dacli.numerics.transport.network import optimal_flows
 from dacli.numerics.transport.ordering import even_order
 from dacli.numerics.transport.plans import Flows, GroupedFlows, marginal_error
@@ -49,6 +49,7 @@ def _widened(cloud: Cloud, features: Array) -> Cloud:
 
 def _solve(source: Cloud, target: Cloud, supply: Array, tol: float, width: int) -> Coupling:
     """Only the first `width` features count for the distance."""
+    require_room((len(source), len(target)))
     senders = group_equal_rows(source.points, supply / supply.max())
     receivers = group_equal_rows(target.points, np.ones(len(target)))
     source, target = source.around_median(senders.leaders), target.around_median(receivers.leaders)

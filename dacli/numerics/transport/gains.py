@@ -48,7 +48,7 @@ class Gains:
     """
 
     def __init__(self, source: Cloud, target: Cloud, dtype: DTypeLike) -> None:
-        self.dtype = np.dtype(dtype)
+        self.dtype: np.dtype[Any] = np.dtype(dtype)
         self.shape = len(source), len(target)
         self.width = len(source.centre)
         block_width = max(_BLOCK_ENTRIES // sum(self.shape), _LEAST_BLOCK_FEATURES)
@@ -169,11 +169,7 @@ class Gains:
 
     def require(self, entries: float) -> None:
         """Raise unless the memory holds this many more numbers of the gains' type."""
-        require_memory(
-            entries * self.dtype.itemsize + _BYTES_PER_POINT * sum(self.shape),
-            f"transport from {self.shape[0]:,} to {self.shape[1]:,} rows",
-            "use fewer rows",
-        )
+        require_room(self.shape, entries * self.dtype.itemsize)
 
     def _multiplied(self, rows: Index, columns: Index, factor: Any, out: Array | None) -> Array:
         return np.matmul(factor * self._factors[0][rows], self._factors[1][columns].T, out=out)
@@ -185,6 +181,12 @@ class Gains:
         self.target_norms += np.vecdot(doubled_right, doubled_right) / 4
         self.source_offsets += 2 * length * (left @ direction)
         self.target_offsets -= length * (doubled_right @ direction)
+
+
+def require_room(shape: tuple[int, int], size: float = 0) -> None:
+    """Raise unless the memory holds the vectors of such a problem, and `size` bytes more."""
+    purpose = f"transport from {shape[0]:,} to {shape[1]:,} rows"
+    require_memory(size + _BYTES_PER_POINT * sum(shape), purpose, "use fewer rows")
 
 
 def _add_product(left: Array, right: Array, total: Array, first: bool) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.numerics.transport.dense import ROW_TOP, DenseEntries
 from dacli.numerics.transport.gains import Gains
-from dacli.numerics.transport.sparse import SparseEntries, is_sparse
+from dacli.numerics.transport.sparse import SparseEntries, is_sparse, near_tops
 from dacli.numerics.transport.supply import FixedSupply, RelaxedSupply
 from dacli.numerics.transport.terms import Relaxation
 from dacli.numerics.transport.tiled import TiledEntries
@@ -24,6 +24,7 @@ _MOST_CHEAP_FEATURES = 128
 """Up to this width every build repeats the product, which halves the memory."""
 _ROWS_PER_COARSE_ROW = 16
 _COARSE_BYTES = 250_000_000
+_REGIONS = 128
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,8 @@ class Kernel:
         self._shares, self._relaxation = shares, relaxation
         self.demand = np.full(gains.shape[1], 1 / gains.shape[1])
         self.eps = math.inf
+        # Each pass draws afresh, or one unlucky sample would slow them all.
+        self._rng = np.random.default_rng(0)
         self.gains, self.goal = gains, goal
         self._absorbed = np.zeros(gains.shape[1])
         # Entries this far below their row's largest add up to at most half the goal.
@@ -95,8 +98,10 @@ class Kernel:
         self.eps, self._absorbed = eps, potentials - potentials.mean()
         terms = self.gains, eps, self._absorbed
         if is_sparse(*terms, self._depth):
-            return self._take(SparseEntries.near_tops(*terms, self._depth))
-        return self._take(DenseEntries(*terms) if self.gains.room else TiledEntries(*terms))
+            return self._take(near_tops(*terms, self._depth))
+        return self._take(
+            DenseEntries(*terms) if self.gains.room else TiledEntries(*terms, self._rng)
+        )
 
     @property
     def is_tiled(self) -> bool:
@@ -107,7 +112,7 @@ class Kernel:
         height = self.shape[0]
         fitting = _COARSE_BYTES / self.gains.bytes
         count = max(int(height * min(fitting, 1 / _ROWS_PER_COARSE_ROW)), 1)
-        rows = np.random.default_rng(0).choice(height, count, p=self._shares)
+        rows = _even_sample(self.gains, self._shares, count)
         relaxation = self._relaxation and self._relaxation.of_rows(rows)
         return Kernel(self.gains.of_rows(rows), np.full(count, 1 / count), goal, relaxation)
 
@@ -119,7 +124,8 @@ class Kernel:
         """
         assert isinstance(self.entries, TiledEntries)
         sample = copy.copy(self)
-        start = sample._take(self.entries.take_sample(plan.row_sums / plan.columns[0]))
+        sums = plan.row_sums / plan.columns[0], plan.arrivals / plan.columns
+        start = sample._take(self.entries.take_sample(plan.masses, plan.rows, *sums))
         sample.demand = self.demand * start.arrivals / plan.arrivals
         sample.demand /= sample.demand.sum()
         return sample, sample.scale(start.offsets)
@@ -170,6 +176,11 @@ class Kernel:
     def gained(self, plan: Scaling, sent: Array, received: Array) -> float:
         """Return the gain of a plan with these marginals, read back from the entries."""
         entries, gains = self.entries, self.gains
+        if self.eps > gains.spread + gains.gap and isinstance(entries, DenseEntries):
+            # So flat a kernel has lost the gains to rounding.
+            return float(
+                plan.rows @ entries.weighted(plan.columns, lambda rows, _: gains.block(rows))
+            )
         total = self.eps * plan.rows @ entries.logged(plan.columns)
         total += sent @ entries.tops - received @ self._absorbed
         if largest := np.abs(gains.tolls).max():
@@ -188,3 +199,12 @@ class Kernel:
         shares = math.exp(ROW_TOP) / plan.row_sums * plan.columns[self.entries.favourites]
         returning = (1 - self.supply.softness) * plan.masses * shares**2
         return np.bincount(self.entries.favourites, returning, self.shape[1]) / plan.arrivals
+
+
+def _even_sample(gains: Gains, shares: Array, count: int) -> Array:
+    """Draw rows by their shares, region by region, so that no cluster gets too many by chance."""
+    rng = np.random.default_rng(0)
+    columns = rng.choice(gains.shape[1], _REGIONS)
+    regions = (gains.block(slice(None), columns) - gains.target_norms[columns]).argmax(axis=1)
+    order = np.lexsort((rng.random(len(shares)), regions))
+    return order[shares[order].cumsum().searchsorted((np.arange(count) + 0.5) / count)]

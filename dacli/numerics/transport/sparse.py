@@ -1,7 +1,7 @@
 """A kernel without its negligible entries, with the methods of the dense one."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,55 +39,43 @@ class Piece(NamedTuple):
     entries: Array
 
 
+def joined(pieces: list[Piece], shape: Shape) -> Any:
+    """Return the sparse matrix of all rows."""
+    from scipy.sparse import csr_array
+
+    counts, columns, entries = zip(*pieces, strict=True)
+    starts = np.zeros(shape[0] + 1, np.int32)
+    np.cumsum(np.concatenate(counts), out=starts[1:])
+    parts = np.concatenate(entries, dtype=np.float64), np.concatenate(columns), starts
+    return csr_array(parts, shape)
+
+
+def near_tops(gains: Gains, eps: float, potentials: Array, depth: float) -> "SparseEntries":
+    """Keep the entries that are within e^-depth of their row's largest."""
+    read = gains.shifted(1 / eps, potentials / eps)
+    favourites, all_tops = np.empty(gains.shape[0], np.intp), np.empty(gains.shape[0])
+
+    def select(rows: slice) -> Piece:
+        band, favourites[rows], tops = read(rows, None)
+        all_tops[rows] = tops[:, 0]
+        places = places_from(band, tops - depth)
+        counts, columns = listed(places, band.shape)
+        return Piece(counts, columns, np.exp(band.take(places) - tops.repeat(counts) + ROW_TOP))
+
+    matrix = joined(thread_map(select, bands(gains.shape)), gains.shape)
+    return SparseEntries(matrix, favourites, eps * all_tops, math.exp(ROW_TOP - depth))
+
+
 class SparseEntries:
     """Some entries of the dense kernel."""
 
     dtype = np.dtype(np.float64)
-    left_out = 0.0
-    """A bound on every entry that is missing, unless the others make up for them."""
 
-    def __init__(self, pieces: list[Piece], shape: Shape, favourites: Array, tops: Array) -> None:
-        from scipy.sparse import csr_array
-
-        self.shape, self.favourites, self.tops = shape, favourites, tops
-        counts, columns, entries = zip(*pieces, strict=True)
-        starts = np.zeros(shape[0] + 1, np.int32)
-        np.cumsum(np.concatenate(counts), out=starts[1:])
-        parts = np.concatenate(entries, dtype=self.dtype), np.concatenate(columns), starts
-        self._matrix = csr_array(parts, shape)
-        self._transpose = self._matrix.T
-
-    @classmethod
-    def near_tops(
-        cls, gains: Gains, eps: float, potentials: Array, depth: float
-    ) -> "SparseEntries":
-        """Keep the entries that are within e^-depth of their row's largest."""
-        read = gains.shifted(1 / eps, potentials / eps)
-        favourites, all_tops = np.empty(gains.shape[0], np.intp), np.empty(gains.shape[0])
-
-        def select(rows: slice) -> Piece:
-            band, favourites[rows], tops = read(rows, None)
-            all_tops[rows] = tops[:, 0]
-            places = places_from(band, tops - depth)
-            counts, columns = listed(places, band.shape)
-            return Piece(counts, columns, np.exp(band.take(places) - tops.repeat(counts) + ROW_TOP))
-
-        kernel = cls(
-            thread_map(select, bands(gains.shape)), gains.shape, favourites, eps * all_tops
-        )
-        kernel.left_out = math.exp(ROW_TOP - depth)
-        return kernel
-
-    def complete(self, row_sums: Array) -> None:
-        """Scale the rows to these sums, and give each empty column a negligible entry."""
-        matrix = self._matrix
-        matrix.data *= (row_sums / matrix.sum(axis=1)).repeat(np.diff(matrix.indptr))
-        empty = np.flatnonzero(matrix.sum(axis=0) == 0).astype(np.int32)
-        if len(empty):
-            matrix += type(matrix)(
-                (np.ones(len(empty)), (empty % self.shape[0], empty)), self.shape
-            )
-        self._matrix, self._transpose = matrix, matrix.T
+    def __init__(self, matrix: Any, favourites: Array, tops: Array, left_out: float) -> None:
+        self._matrix, self._transpose, self.shape = matrix, matrix.T, matrix.shape
+        self.favourites, self.tops = favourites, tops
+        self.left_out = left_out
+        """A bound on every entry that is missing; 0 if the others make up for them."""
 
     def release(self) -> None:
         """It takes little memory as it is."""

@@ -8,12 +8,16 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.numerics.transport.dense import ROW_TOP, DenseEntries
 from dacli.numerics.transport.gains import Gains
-from dacli.numerics.transport.sparse import Piece, SparseEntries, listed, places_from
+from dacli.numerics.transport.sparse import Piece, SparseEntries, joined, listed, places_from
 from dacli.numerics.transport.tiles import cached_rows
 
 _ENTRIES_PER_POINT = 100
 _MOST_ENTRIES = 10_000_000
+_NUMBERS_PER_ENTRY = 8
+"""The memory that a drawn entry takes at most, in numbers of the kernel's type."""
 _GROUPS_PER_ENTRY = 3
+_THIN_SHARE = 0.25
+_SENDERS = 4
 _DRAWS = 1 << 19
 _DRAW_STRIDE = 324_031
 
@@ -24,16 +28,20 @@ class TiledEntries(DenseEntries):
     It is only ever scaled by equal columns, since the next pass can absorb any others for free.
     """
 
-    def __init__(self, gains: Gains, eps: float, potentials: Array) -> None:
+    def __init__(
+        self, gains: Gains, eps: float, potentials: Array, rng: np.random.Generator
+    ) -> None:
         super().__init__(gains, eps, potentials, kept=False)
         height, width = self.shape
         self.dtype = np.dtype(np.float64)  # Of the sums, so that no further pass has to check them.
+        self._rng = rng
         self._logged = np.full(height, np.nan)
         self._pieces: dict[int, Piece] = {}
         wanted = max(min(_ENTRIES_PER_POINT * (height + width), _MOST_ENTRIES) // height, 4)
+        gains.require(_NUMBERS_PER_ENTRY * wanted * height)
         self._wanted, self._groups = wanted, _prime_from(_GROUPS_PER_ENTRY * wanted)
         draws = _DRAWS + cached_rows(self.shape)[0].stop * width
-        self._boosts = 1 / (1 - np.random.default_rng(0).random(draws, np.float32))
+        self._boosts = 1 / (1 - rng.random(draws, np.float32))
 
     @property
     def tops(self) -> Array:
@@ -44,12 +52,22 @@ class TiledEntries(DenseEntries):
     def logged(self, columns: Array) -> Array:
         return self._logged * columns[0]
 
-    def take_sample(self, row_sums: Array) -> SparseEntries:
-        """Hand over the sample, scaled to these row sums, with an entry in every column."""
-        pieces = [self._pieces.pop(row) for row in sorted(self._pieces)]
-        sample = SparseEntries(pieces, self.shape, self.favourites, self.tops)
-        sample.complete(row_sums)
-        return sample
+    def take_sample(
+        self, masses: Array, rows: Array, row_sums: Array, column_sums: Array
+    ) -> SparseEntries:
+        """Hand over the sample, given the true sums K 1 and K' rows."""
+        matrix = joined([self._pieces.pop(row) for row in sorted(self._pieces)], self.shape)
+        matrix.data *= (row_sums / matrix.sum(axis=1)).repeat(np.diff(matrix.indptr))
+        # An outlier's column could never gain mass in the sample, so random rows send it the rest.
+        counts = np.bincount(matrix.indices, minlength=self.shape[1])
+        missed = column_sums - rows @ matrix
+        thin = np.flatnonzero((counts < _THIN_SHARE * counts.mean()) & (missed > 0)).repeat(
+            _SENDERS
+        )
+        senders = self._rng.choice(len(rows), len(thin), p=masses)
+        places = senders.astype(np.int32), thin.astype(np.int32)
+        matrix += type(matrix)((missed[thin] / _SENDERS / rows[senders], places), self.shape)
+        return SparseEntries(matrix, self.favourites, self.tops, 0.0)
 
     def release(self) -> None:
         self._pieces.clear()

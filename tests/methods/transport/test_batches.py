@@ -8,7 +8,6 @@ import pytest
 from numpy.testing import assert_allclose
 
 from dacli.classifiers import CLASSIFIERS
-from dacli.core.errors import Note
 from dacli.methods import METHODS
 from dacli.methods.transport import shared
 from dacli.numerics.transport import Batches, Tolls, solver_for
@@ -43,7 +42,7 @@ def test_each_block_of_the_plan_is_that_of_pot(reg):
     eps = reg * costs[np.ix_(*batches.pairs[0])].mean()
     for pair in batches.pairs:
         block = costs[np.ix_(*pair)]
-        plan = ot.sinkhorn([], [], block, eps, stopThr=1e-12) if reg else ot.emd([], [], block)
+        plan = ot.sinkhorn([], [], block, eps, numItermax=10**5) if reg else ot.emd([], [], block)
         expected[np.ix_(*pair)] = plan / 4
     assert_allclose(coupling.plan(), expected, atol=1e-8)
     assert coupling.distance**2 == pytest.approx((expected * costs).sum())
@@ -76,15 +75,17 @@ def test_the_kernels_of_batches_are_not_kept():
 def test_large_domains_go_in_batches_with_a_note_and_nearly_the_same_labels(name, monkeypatch):
     (x, y), (target, _) = blobs(0, 1200), blobs(1, 900, shift=3)
 
-    def adapted(**parameters):
-        return solved(x, y, target, METHODS[name](**parameters), CLASSIFIERS["lda"]()).adapted
+    def run(**parameters):
+        solution = solved(x, y, target, METHODS[name](**parameters), CLASSIFIERS["lda"]())
+        return solution.adapted, " ".join(solution.notes)
 
-    whole = adapted()
+    whole, notes = run()
+    assert "batches" not in notes
     monkeypatch.setattr(METHODS[name], "most_pairs", 10**6)
     monkeypatch.setattr(shared, "_AUTOMATIC_BATCH", 300)
-    with pytest.warns(Note, match=r"coupled 6 batches .* batch=0"):
-        batched = adapted()
+    batched, notes = run()
+    assert notes.count("coupled 6 batches of up to 300") == 1
     assert (whole.chosen["batch"], batched.chosen["batch"]) == (0, 300)
     same = whole.probabilities.argmax(axis=1) == batched.probabilities.argmax(axis=1)
     assert same.mean() > 0.95
-    assert_allclose(adapted(batch=0).probabilities, whole.probabilities)
+    assert_allclose(run(batch=0)[0].probabilities, whole.probabilities)

@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from dacli.classifiers import CLASSIFIERS, Model
+from dacli.core.errors import InputError
 from dacli.core.rows import Rows
 from dacli.methods import METHODS, Task
 from tests.problems import blobs, labeled, predicted, solved
@@ -71,4 +72,4 @@ def test_the_reported_reg_repeats_the_run():
 def test_a_reg_that_rounding_would_lose_is_a_wrong_call_with_advice():
     (x, y), (target, _) = blobs(0), blobs(1)
     with pytest.raises(InputError, match=r"use reg=0 .* or at least 1e-1\d$"):
-        solved(x, y, target, OptimalTransport(reg=1e-300), CLASSIFIERS["lda"]())
+        solved(x, y, target, Transport(reg=1e-300), LOGISTIC)

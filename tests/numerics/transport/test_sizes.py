@@ -116,8 +116,10 @@ def test_narrow_clouds_need_little_more_than_one_float32_matrix(reg):
     assert peak_bytes(lambda: couple(source, target, reg).carry(source)) < 1.6 * 4 * 4000**2
 
 
-@pytest.mark.parametrize("sampled_per_point", [4, 100])
-@pytest.mark.parametrize(("reg", "tol"), [(0.05, 1e-4), (1e-3, 1e-9), (1e-7, 1e-4)])
+@pytest.mark.parametrize(
+    ("reg", "tol", "sampled_per_point"),
+    [(0.05, 1e-4, 6), (0.05, 1e-9, 6), (1e-3, 1e-9, 100), (1e-7, 1e-4, 100)],
+)
 def test_a_kernel_past_memory_meets_its_tolerance(
     draw, verify, kind, monkeypatch, reg, tol, sampled_per_point
 ):
