@@ -9,6 +9,7 @@ import numpy as np
 from dacli.batch.axes import titled
 from dacli.batch.plan import Cell
 from dacli.batch.results import Results
+from dacli.evaluation.scores import score_notes
 from dacli.pipeline.roles import Roles
 from dacli.report.evaluation import score_record
 from dacli.report.result import Result, records_table
@@ -123,8 +124,15 @@ def failure_lines(results: Results) -> list[str]:
 
 
 def note_lines(results: Results) -> list[str]:
-    found = ((cell, results.of(cell)) for cell in results.plan.cells)
-    return _grouped((cell, note) for cell, each in found if each for note in each.record["notes"])
+    """Return the notes on how tasks were scored, then those of the cells."""
+    finished = [(cell, found) for cell in results.plan.cells if (found := results.of(cell))]
+    scoring: list[str] = []
+    for cell in {id(cell.problem.task): cell for cell, _ in finished}.values():
+        if score := results.score(cell):
+            target = cell.problem.task.target
+            scoring += score_notes(target["name"], score, target["count"])
+    own = _grouped((cell, note) for cell, found in finished for note in found.record["notes"])
+    return [*dict.fromkeys(scoring), *own]
 
 
 def _grouped(messages: Iterable[tuple[Cell, str]]) -> list[str]:

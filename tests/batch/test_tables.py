@@ -86,6 +86,17 @@ def test_a_target_without_labels_gets_predictions_and_an_estimate(dacli, grid, j
     assert "Estimated accuracy" in dacli("batch", file).out
 
 
+def test_labels_that_are_missing_or_unknown_count_as_in_evaluate(dacli, grid, jobs):
+    rows = [f"{x},{label}" for x, label in enumerate(["a", "a", "", "b", "b", "new"])]
+    Path("one.csv").write_text("x,label\n0,a\n1,a\n3,b\n4,b\n")
+    Path("two.csv").write_text("\n".join(["x,label", *rows]))
+    file = grid(data="[one.csv, two.csv]", tasks="{target: two}", methods="none")
+    done = dacli("batch --format json", file)
+    assert done.json["table"][0]["mean"] == done.json["cells"][0]["accuracy"] == 80
+    assert "scored on the 5 of 6" in done.err
+    assert "no source has the label 'new'" in done.err
+
+
 def test_leaving_one_out_has_short_titles(dacli, grid, jobs):
     lines = dacli("batch", grid(tasks="leave-one-out", methods="none")).out.splitlines()
     assert lines[1].split() == ["Method", "others→a", "others→b", "others→c", "Mean"]
