@@ -1,6 +1,6 @@
 """Shift real data in known ways, and print how often `diagnose` names each kind.
 
-    python benchmarks/diagnose.py DATA [--aside] [--repeats N] [--rows N] [--new-classes]
+    python benchmarks/diagnose.py DATA [--aside] [--repeats N] [--rows N] [--new-classes] [--seed N]
 
 DATA holds the sets that the cards in data/ describe. Each domain is split at random into a source
 and a target, and one of them is then changed. The rules were tuned on the first list of domains;
@@ -148,10 +148,11 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--aside", action="store_true")
     parser.add_argument("--new-classes", action="store_true")
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--rows", type=int, default=1000, help="at most, of each domain")
     given = parser.parse_args()
-    rng, named, misses = np.random.default_rng(0), Counter(), Counter()
+    rng, named, misses = np.random.default_rng(given.seed), Counter(), Counter()
     for path, (options, *names) in SETS.items():
         domains = read_dataset(survey([Input(given.data / path)], ReadOptions(**options))).domains
         domain = next(each for each in domains if each.name == names[given.aside])

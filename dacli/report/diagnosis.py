@@ -109,7 +109,7 @@ def _verdict(diagnosed: Diagnosed, command: str) -> list[Block]:
 
 
 def _test(found: Diagnosis) -> list[Block]:
-    answer = "Yes" if found.shift.present else "No more than chance allows"
+    answer = "No more than chance allows" if found.kind == "none" else "Yes"
     return [
         "Do the domains differ?",
         f"{answer}: {_p(found.shift.p_value)} in a two-sample test, at a distance of "
@@ -120,11 +120,11 @@ def _test(found: Diagnosis) -> list[Block]:
 def _shares(found: Diagnosis) -> list[Block]:
     shift, heading = found.shift, "Do other class shares explain it?"
     answer = "There is nothing to explain"
-    if shift.present:
+    if found.kind != "none":
         rest = "more than" if shift.shares_p_value <= LEVEL else "within"
         answer = (
             f"{'Yes' if found.kind == 'label' else 'No'}: they account for {shift.explained:.0%} "
-            f"of the difference, and the rest is {rest} chance ({_p(shift.shares_p_value)})"
+            f"of the difference, and what is left is {rest} chance ({_p(shift.shares_p_value)})"
         )
     if found.target_shares is None:
         unknown = "The shares may have changed too, but this shift leaves no way to estimate them"

@@ -20,6 +20,8 @@ from dacli.selection.strangers import Strangers
 Kind = Literal["none", "label", "covariate", "transformation", "mixed"]
 MOVED_KINDS = ("transformation", "mixed")
 
+_TELLING_LEVEL = 0.025
+"""Telling of a faint shift costs less than adapting to one, so it needs less evidence."""
 _FARTHEST_STRANGER = 100.0
 _LEAST_EXPLAINED = 0.25
 # Shares of a domain that lie outside the other.
@@ -72,11 +74,12 @@ def diagnose(source: Labeled, target: Rows, seed: int) -> Diagnosis:
         advance()
         kind, shares = _kind_and_shares(shift, overlap, part, tested)
         scaled = replace(part, rows=Rows.of(known))
-        if all_moved := kind in MOVED_KINDS:
+        if kind in MOVED_KINDS:
             # Only the rows that stay strange once the move is undone are news.
             new = moved_back(scaled, new, shares)
-        strangers = Strangers.of(scaled, new, by_company=not all_moved)
-        features = moved_features(part.rows, target.take(chosen)) if shift.present else []
+        # Under the other kinds, known classes too keep their own company.
+        strangers = Strangers.of(scaled, new, by_company=kind in ("none", "covariate"))
+        features = [] if kind == "none" else moved_features(part.rows, target.take(chosen))
         advance()
     apart = min(overlap.target_outside, overlap.source_outside)
     return Diagnosis(
@@ -109,13 +112,13 @@ def _kind_and_shares(
 
 def _kind(shift: Shift, overlap: Overlap) -> Kind:
     """Selecting cases keeps one domain within the other; a transformation moves it out."""
-    if not shift.present:
+    if shift.p_value > _TELLING_LEVEL:
         return "none"
     outside = overlap.target_outside
     moved = outside >= _TARGET_APART or min(outside, overlap.source_outside) >= _BOTH_APART
     if moved and shift.shares_p_value <= LEVEL:
         return "transformation"
-    if shift.by_shares_alone and shift.explained >= _LEAST_EXPLAINED:
+    if shift.shares_suffice and shift.explained >= _LEAST_EXPLAINED:
         return "label"
     return "transformation" if moved else "covariate"
 

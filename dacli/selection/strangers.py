@@ -16,7 +16,7 @@ from dacli.numerics.principal import quick_principal_axes
 _AXES = 48
 _MOST_ROWS = 2000
 _NEIGHBOURS = 3
-_COMPANY_POWER, _MOST_COMPANY = 1.5, 5.0
+_MOST_COMPANY = 5.0
 _FALSE_SHARE = 0.1
 _FAR = 2.0
 """Times the oddest source row's distance. A lone row cannot be significant, but it can be this."""
@@ -46,20 +46,22 @@ class Strangers:
         if len(kept) < 2:
             kept = np.arange(2)
         count, y = len(kept), source.y[kept]
-        others = evenly_spaced(_distinct(target), _MOST_ROWS)
-        x = _coordinates(source.rows[kept], target, others)
-        own, new = _reach(x[:count], x[:count], 1), _reach(x[:count], x[count:], 0)
-        apart, near = (np.concatenate(pair) for pair in zip(own, new, strict=True))
-        scores = distances = _as_usual(apart, y[near], count)
+        x = np.concatenate([source.rows[kept], target])
+        pooled = np.append(np.arange(count), count + evenly_spaced(_distinct(target), _MOST_ROWS))
+        z = _coordinates(x, pooled)
+        near = np.concatenate([_near(z[:count], z[:count], 1), _near(z[:count], z[count:], 0)])
+        apart, classes = _mean_distance(z, near), y[near[:, 0]]
         if by_company:
-            pooled = np.concatenate([x[:count], x[count + others]])
-            company = (apart / np.maximum(_reach(pooled, x, 1)[0], 1e-9)).clip(1, _MOST_COMPANY)
-            scores = _as_usual(apart * company**_COMPANY_POWER, y[near], count)
+            company = np.maximum(_mean_distance(z, pooled[_near(z[pooled], z, 1)]), 1e-9)
+            apart *= (apart / company).clip(1, _MOST_COMPANY) ** 2
+
+        # A wild value shows only in the columns themselves.
+        scores, distances = (_as_usual(v, classes, count) for v in (apart, _mean_distance(x, near)))
         named = _significant(scores[:count], scores[count:])
         named |= distances[count:] > _FAR * max(distances[:count].max(), 1)
         rows = np.flatnonzero(named)
         rows = rows[np.argsort(-distances[count + rows], kind="stable")]
-        return Strangers(rows, distances[count + rows], y[near[count + rows]])
+        return Strangers(rows, distances[count + rows], classes[count + rows])
 
 
 def _distinct(x: Array) -> Array:
@@ -67,23 +69,19 @@ def _distinct(x: Array) -> Array:
     return np.sort(np.unique(row_fingerprints(x), return_index=True)[1])
 
 
-def _coordinates(source: Array, target: Array, others: Array) -> Array:
-    """Return all rows along the leading axes and, last, by their distance from those."""
-    both = np.concatenate([source, target[others]]).clip(-FARTHEST, FARTHEST)
-    center, axes = quick_principal_axes(both, min(_AXES, both.shape[1]))
-    center, axes = center.astype(source.dtype), axes.astype(source.dtype)
-
-    def place(x: Array) -> Array:
-        along = (x - center) @ axes
-        return np.column_stack([along, np.linalg.norm(x - center - along @ axes.T, axis=1)])
-
-    return Rows.stack([Rows.of(source), Rows.of(target)]).apply(place)
+def _coordinates(x: Array, chosen: Array) -> Array:
+    """Return all rows along the leading axes of the chosen ones, with far values pulled in."""
+    x = x.clip(-FARTHEST, FARTHEST)
+    axes = quick_principal_axes(x[chosen], min(_AXES, x.shape[1]))[1]
+    return x @ axes.astype(x.dtype) if axes.size else x
 
 
-def _reach(points: Array, x: Array, skipped: int) -> tuple[Array, Array]:
-    """Return each row's mean distance to its nearest points, and the nearest one."""
-    near = nearest(points, Rows.of(x), min(_NEIGHBOURS, len(points) - 1) + skipped)[:, skipped:]
-    return np.mean([np.linalg.norm(x - points[each], axis=1) for each in near.T], 0), near[:, 0]
+def _near(points: Array, x: Array, skipped: int) -> Array:
+    return nearest(points, Rows.of(x), min(_NEIGHBOURS, len(points) - 1) + skipped)[:, skipped:]
+
+
+def _mean_distance(x: Array, near: Array) -> Array:
+    return np.mean([np.linalg.norm(x - x[each], axis=1) for each in near.T], axis=0)
 
 
 def _as_usual(values: Array, classes: Array, count: int) -> Array:

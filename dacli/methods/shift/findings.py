@@ -64,6 +64,10 @@ class Shift:
 
     @property
     def by_shares_alone(self) -> bool:
+        return self.present and self.shares_suffice
+
+    @property
+    def shares_suffice(self) -> bool:
         """With many rows the test finds every trifle, so explaining nearly all is enough."""
         nearly = self.explained >= _NEARLY_ALL and not self.has_moved_column
-        return self.present and (self.shares_p_value > LEVEL or nearly)
+        return self.shares_p_value > LEVEL or nearly
