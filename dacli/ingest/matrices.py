@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,13 +9,14 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.core.domain import Domain
 from dacli.core.errors import InputError, listing
-from dacli.core.labels import UNLABELLED
 from dacli.core.memory import require_memory
 from dacli.core.sparse import sparse_samples
 from dacli.ingest.array_files import load_arrays
+from dacli.ingest.array_labels import dense_labels, first_class, label_texts
 from dacli.ingest.formats import suffix_of
 from dacli.ingest.layout import DataFile
 from dacli.ingest.options import ReadOptions
+from dacli.ingest.stored_arrays import Stored, is_vector, shape_text, type_text
 
 _SAMPLE_KEYS = ("x", "fts", "fea", "feas", "features", "data", "images")
 _LABEL_KEYS = ("y", "labels", "gnd", "label", "target")
@@ -25,21 +24,6 @@ _ROLE_KEYS = {
     "source": (("x_src", "xs", "x_source"), ("y_src", "ys", "y_source")),
     "target": (("x_tar", "xt", "x_target"), ("y_tar", "yt", "y_target")),
 }
-
-
-@dataclass(frozen=True)
-class _Stored:
-    """One domain's arrays as they were saved."""
-
-    name: str
-    path: Path
-    key: str
-    samples: Array
-    labels: Array | None
-    notes: tuple[str, ...]
-
-    def error(self, problem: str) -> InputError:
-        return InputError(f"{self.path}, {self.key} ({_shape(self.samples)}): {problem}")
 
 
 def read_matrices(files: Sequence[DataFile], options: ReadOptions) -> list[list[Domain]]:
@@ -66,11 +50,11 @@ def read_new_matrix(file: DataFile, shape: Sequence[int], samples_in: str | None
     if samples.shape == tuple(shape):
         samples = samples[np.newaxis]
     notes = (f"The samples are the array {key!r}.",) if len(arrays) > 1 else ()
-    stored = _Stored(file.name, file.path, key, samples, None, notes)
+    stored = Stored(file.name, file.path, key, samples, None, notes)
     return _domain(stored, {shape[0]}, samples_in if len(set(samples.shape)) == 1 else None)
 
 
-def _find_domains(file: DataFile, options: ReadOptions) -> list[_Stored]:
+def _find_domains(file: DataFile, options: ReadOptions) -> list[Stored]:
     arrays = load_arrays(file.path)
     keys = {
         role: (samples, _key(arrays, label_keys))
@@ -89,10 +73,10 @@ def _find_domains(file: DataFile, options: ReadOptions) -> list[_Stored]:
         notes = [f"Arrays not used: {listing(unused)}."] if unused else []
         if y and (unused or y.lower() not in _LABEL_KEYS) and len(keys) == 1:
             notes.append(f"The labels are the array {y!r}.")
-        if y and not _is_vector(arrays[y]):
-            notes.append(f"One-hot labels are numbered from {_first_class(file.path)}.")
-        labels = _dense(file.path, arrays[y]) if y else None
-        domains.append(_Stored(name, file.path, x, arrays[x], labels, (*notes,)))
+        if y and not is_vector(arrays[y]):
+            notes.append(f"One-hot labels are numbered from {first_class(file.path)}.")
+        labels = dense_labels(file.path, arrays[y]) if y else None
+        domains.append(Stored(name, file.path, x, arrays[x], labels, (*notes,)))
     return domains
 
 
@@ -115,10 +99,12 @@ def _only_pair(
 
 
 def _samples_key(file: DataFile, arrays: dict[str, Array], labels: str | None) -> str:
-    matrices = [key for key in arrays if key != labels and not _is_vector(arrays[key])]
+    matrices = [key for key in arrays if key != labels and not is_vector(arrays[key])]
     samples = _key(arrays, _SAMPLE_KEYS) or (matrices[0] if len(matrices) == 1 else None)
     if samples is None:
-        held = listing(f"{key} ({_shape(array)})" for key, array in arrays.items()) or "no array"
+        held = (
+            listing(f"{key} ({shape_text(array)})" for key, array in arrays.items()) or "no array"
+        )
         raise InputError(
             f"{file.path}: cannot tell which array holds the samples among {held}; "
             "save them as X and the labels as y"
@@ -130,24 +116,24 @@ def _may_label(array: Array, samples: Array) -> bool:
     # Text as long as a row is more likely to name the columns.
     either_way = samples.ndim == 2 and array.dtype.kind in "biuf"
     size = math.prod(array.shape)
-    return _is_vector(array) and size > 1 and size in samples.shape[: 2 if either_way else 1]
+    return is_vector(array) and size > 1 and size in samples.shape[: 2 if either_way else 1]
 
 
-def _sample_axes(stored: _Stored, widths: set[int]) -> list[int]:
+def _sample_axes(stored: Stored, widths: set[int]) -> list[int]:
     """Return the axes of a matrix along which the samples could lie."""
     shape = stored.samples.shape
     if len(shape) != 2:
         return []
     if stored.labels is None:
         return [axis for axis in (0, 1) if shape[1 - axis] in widths] or [0]
-    counts = (stored.labels.size,) if _is_vector(stored.labels) else stored.labels.shape
+    counts = (stored.labels.size,) if is_vector(stored.labels) else stored.labels.shape
     return [axis for axis in (0, 1) if shape[axis] in counts]
 
 
-def _domain(stored: _Stored, widths: set[int], samples_in: str | None) -> Domain:
+def _domain(stored: Stored, widths: set[int], samples_in: str | None) -> Domain:
     samples, notes = stored.samples, stored.notes
     if samples.dtype.kind not in "biuf":
-        raise stored.error(f"holds {_type(samples)}; save a matrix of real numbers")
+        raise stored.error(f"holds {type_text(samples)}; save a matrix of real numbers")
     if 0 in samples.shape:
         raise stored.error("holds no samples; fill it or leave the file out")
     if samples.ndim < 2:
@@ -163,11 +149,11 @@ def _domain(stored: _Stored, widths: set[int], samples_in: str | None) -> Domain
         raise stored.error("save shape (n, features), (n, height, width) or (n, height, width, 3)")
     if samples.ndim > 2:
         _check_finite(stored, samples)
-    labels = _label_texts(stored, len(samples))
+    labels = label_texts(stored, len(samples))
     return Domain(stored.name, samples, row_numbers(len(samples)), labels, notes)
 
 
-def _lies_in_columns(stored: _Stored, widths: set[int], samples_in: str | None) -> bool:
+def _lies_in_columns(stored: Stored, widths: set[int], samples_in: str | None) -> bool:
     axes = _sample_axes(stored, widths)
     if samples_in is not None and (len(axes) == 2 or stored.labels is None):
         return samples_in == "columns"
@@ -179,7 +165,7 @@ def _lies_in_columns(stored: _Stored, widths: set[int], samples_in: str | None) 
     return axes == [1]
 
 
-def _as_float(stored: _Stored, samples: Any) -> Array:
+def _as_float(stored: Stored, samples: Any) -> Array:
     # Whole numbers go to float64 even when small, since MATLAB packs its doubles that way.
     is_single = samples.dtype.kind == "f" and samples.dtype.itemsize <= 4
     dtype = np.float32 if is_single else np.float64
@@ -195,7 +181,7 @@ def _as_float(stored: _Stored, samples: Any) -> Array:
     return sparse_samples(rows.indptr, rows.indices, rows.data, rows.shape[1], str(stored.path))
 
 
-def _check_finite(stored: _Stored, samples: Array) -> None:
+def _check_finite(stored: Stored, samples: Array) -> None:
     if samples.dtype.kind != "f":
         return
     # In a table NaN is a missing value; a picture has no such thing.
@@ -208,67 +194,6 @@ def _check_finite(stored: _Stored, samples: Array) -> None:
         )
 
 
-def _label_texts(stored: _Stored, count: int) -> Array:
-    labels = stored.labels
-    if labels is None:
-        return np.full(count, UNLABELLED)
-    if labels.dtype.kind not in "biufSUO":
-        raise stored.error(f"its labels are {_type(labels)}; save numbers, or text with cellstr")
-    if not _is_vector(labels) and labels.ndim == 2 and count in labels.shape:
-        return _from_one_hot(stored, labels if len(labels) == count else labels.T)
-    if labels.size != count or not _is_vector(labels):
-        raise stored.error(f"does not fit labels of shape {_shape(labels)}; save one per sample")
-    if labels.dtype == object:
-        return np.array([_cell_text(stored, cell) for cell in labels.ravel()])
-    values, positions = np.unique(labels.ravel(), return_inverse=True)
-    return np.array([_text(value) for value in values])[positions]
-
-
-def _from_one_hot(stored: _Stored, rows: Array) -> Array:
-    if rows.dtype.kind not in "biuf" or not np.isin(rows, (0, 1)).all() or rows.sum(1).max() > 1:
-        raise stored.error("its label matrix is not one-hot; save one label per sample")
-    names = np.array([str(_first_class(stored.path) + index) for index in range(rows.shape[1])])
-    return np.where(rows.any(1), names[rows.argmax(1)], UNLABELLED)
-
-
-def _first_class(path: Path) -> int:
-    """Count one-hot columns the way the language that saved them does."""
-    return 1 if suffix_of(path) == ".mat" else 0
-
-
-def _cell_text(stored: _Stored, cell: Array) -> str:
-    if np.size(cell) > 1:
-        raise stored.error("a cell of its labels holds several values; save one per sample")
-    return _text(np.ravel(cell)[0]) if np.size(cell) else UNLABELLED
-
-
-def _text(value: object) -> str:
-    if isinstance(value, np.floating):
-        return UNLABELLED if np.isnan(value) else np.format_float_positional(value, trim="-")
-    if isinstance(value, bytes):
-        return value.decode(errors="backslashreplace").strip()
-    return str(value).strip()
-
-
 def row_numbers(count: int) -> Array:
     """Return the ids of samples that have no others: 1, 2, ... as text."""
     return np.arange(1, count + 1).astype(f"U{len(str(count))}")
-
-
-def _is_vector(array: Array) -> bool:
-    return sum(length != 1 for length in array.shape) <= 1
-
-
-def _type(array: Array) -> str:
-    return "structures or objects" if array.dtype.kind in "VO" else f"{array.dtype.name} values"
-
-
-def _dense(path: Path, array: Any) -> Array:
-    if not hasattr(array, "toarray"):
-        return array
-    require_memory(8 * math.prod(array.shape), f"{path}'s label matrix", "save a vector of labels")
-    return array.toarray()
-
-
-def _shape(array: Array) -> str:
-    return " x ".join(map(str, array.shape)) or "one value"
