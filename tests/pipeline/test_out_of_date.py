@@ -10,7 +10,7 @@ from tests.problems import blobs
 
 pytestmark = pytest.mark.usefixtures("tables")
 
-RUN = "run --source a.npz --target b.npz --classifier lda"
+RUN = "run --source a.npz --target b.npz --classifier lda --method ot"
 
 
 def files():
@@ -68,7 +68,7 @@ def test_new_source_labels_outdate_a_run_but_new_target_labels_only_rescore_it(d
 
 
 def test_other_features_keep_a_run_readable_by_name(dacli, donuts):
-    absolute = dacli(f"run {donuts} --format json").json["runs"][1]
+    absolute = dacli(f"run {donuts} --method ot --format json").json["runs"][1]
     dacli("lbp --variant binary")
     dacli("fit")
     outcome = dacli("evaluate --format json")
