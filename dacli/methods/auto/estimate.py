@@ -10,7 +10,7 @@ from dacli.numerics.kernels import evenly_spaced
 from dacli.numerics.softmax import softmax
 
 # Fitted by benchmarks/auto.py, which also judges them on groups that they were not fitted on.
-COEFFICIENTS = (-0.35, 0.79, 0.61, 0.38)
+COEFFICIENTS = (-0.31, 1.35, 0.41)
 MODEL_ERROR = 0.29
 """The 90% margin of the estimate, in units of sqrt(accuracy (1 - accuracy))."""
 
@@ -36,16 +36,14 @@ class Estimate(NamedTuple):
 class Signs(NamedTuple):
     """What an adapted run's accuracy is estimated from."""
 
-    members: float
-    """The members' mean belief in the label that they gave together."""
-    line: float
-    """The calibrated confidence of logistic regression, which never learns from the target."""
+    confidence: float
+    """The members' mean probability of their own labels."""
     concentration: float
     """The chance that two target rows were given the same label."""
     classes: int
 
     def terms(self) -> Array:
-        return np.array([1, *map(self.above_chance, (self.members, self.line)), self.concentration])
+        return np.array([1, self.above_chance(self.confidence), self.concentration])
 
     def above_chance(self, share: float) -> float:
         return (share * self.classes - 1) / (self.classes - 1)

@@ -92,12 +92,9 @@ def _reweighted(task: Task, found: TargetShares) -> Adapted:
 
 def _combined(portfolio: Portfolio) -> Adapted:
     consensus = portfolio.consensus
-    signs = Signs(
-        float(consensus.max(axis=1).mean()),
-        portfolio.line.confidence,
-        concentration(consensus.argmax(axis=1)),
-        consensus.shape[1],
-    )
+    # The line never learns from the target, so it cannot have talked itself into its labels.
+    confidence = (2 * float(consensus.max(axis=1).mean()) + portfolio.line.confidence) / 3
+    signs = Signs(confidence, concentration(consensus.argmax(axis=1)), consensus.shape[1])
     ranked = sorted(portfolio.members, key=lambda member: -member.weight)
     details = _details(
         ", ".join(f"{member.name} {member.weight:.0%}" for member in ranked),
@@ -107,10 +104,9 @@ def _combined(portfolio: Portfolio) -> Adapted:
         MODEL_ERROR,
     )
     space = next(member.space for member in ranked if member.space)
-    confidence = {"members": round(100 * signs.members, 1), "line": round(100 * signs.line, 1)}
     return Adapted(
         with_confidence(consensus, signs.accuracy()),
-        details=details | {"confidence": confidence},
+        details=details | {"raw_confidence": round(100 * confidence, 1)},
         aligned=(space.whole_source, Rows.of(space.target)),
     )
 
