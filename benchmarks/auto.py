@@ -75,7 +75,8 @@ def measure(group, problem):
     plain_codes, codes = (each.probabilities.argmax(axis=1) for each in (plain.adapted, adapted))
     signs = None
     if confidence := details.get("raw_confidence"):
-        signs = Signs(confidence / 100, concentration(codes), len(classes))
+        source_accuracy = details["source_accuracy"] / 100
+        signs = Signs(confidence / 100, concentration(codes), source_accuracy, len(classes))
     labels = baseline(problem, featurize), classes[plain_codes], classes[codes]
     return Outcome(
         group,

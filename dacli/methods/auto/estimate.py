@@ -15,7 +15,9 @@ MODEL_ERROR = 0.29
 """The 90% margin of the estimate, in units of sqrt(accuracy (1 - accuracy))."""
 
 _NINETY_PERCENT = 1.645
-_MOST = 0.99
+# Where the straight line of the fit would run off, at either end.
+_LEAST_OF_CONFIDENCE, _LEAST_OF_SOURCE_ERRORS, _MOST = 0.7, 0.7, 0.99
+_DISAGREEMENT_ERROR = 0.15
 _FLOOR = 1e-3
 
 
@@ -40,6 +42,7 @@ class Signs(NamedTuple):
     """The members' mean probability of their own labels."""
     concentration: float
     """The chance that two target rows were given the same label."""
+    source_accuracy: float
     classes: int
 
     def terms(self) -> Array:
@@ -49,8 +52,10 @@ class Signs(NamedTuple):
         return (share * self.classes - 1) / (self.classes - 1)
 
     def accuracy(self, coefficients: Sequence[float] = COEFFICIENTS) -> float:
-        above_chance = float(np.clip(self.terms() @ coefficients, 0, _MOST))
-        return (1 + above_chance * (self.classes - 1)) / self.classes
+        terms = self.terms()
+        above_chance = max(float(terms @ coefficients), _LEAST_OF_CONFIDENCE * terms[1], 0)
+        most = min(1 - _LEAST_OF_SOURCE_ERRORS * (1 - self.source_accuracy), _MOST)
+        return min((1 + above_chance * (self.classes - 1)) / self.classes, most)
 
 
 def margin(accuracy: float, counts: Sequence[int], model_error: float) -> float:
@@ -80,4 +85,6 @@ def estimate_accuracy(
     beliefs = probabilities[np.arange(len(predicted)), predicted]
     own, (low, high) = details["estimated_accuracy"], details["estimated_interval"]
     shortfall = float(np.mean(probabilities.max(axis=1) - beliefs))
-    return Estimate.around(max(own / 100 - shortfall, 0), max(own - low, high - own) / 100)
+    disagreement = np.mean(predicted != probabilities.argmax(axis=1))
+    reach = np.hypot(max(own - low, high - own) / 100, _DISAGREEMENT_ERROR * disagreement)
+    return Estimate.around(max(own / 100 - shortfall, 0), float(reach))

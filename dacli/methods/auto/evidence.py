@@ -20,9 +20,10 @@ _FOLDS, _ENOUGH_HELD_OUT = 3, 1000
 
 @dataclass(frozen=True)
 class Trial:
-    """A member's beliefs of the target's sample, and what held-out source rows say of them."""
+    """A classifier's beliefs of the target, and what held-out source rows say of them."""
 
     beliefs: Array
+    """As if all classes were equally common."""
     source_accuracy: float
     """If the classes had the target's shares."""
     confidence: float
@@ -37,6 +38,10 @@ class Trial:
             _FOLDS,
             _ENOUGH_HELD_OUT,
         )
+        return Trial.judged(beliefs, held, held_out, shares)
+
+    @staticmethod
+    def judged(beliefs: Array, held: Labeled, held_out: Array, shares: Array) -> "Trial":
         if not len(held_out):
             return Trial(beliefs, float(shares.max()), float(shares.max()))
         weights = shares[held.y] / held.counts()[held.y]

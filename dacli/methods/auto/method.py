@@ -3,23 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from dacli.classifiers.held_out import held_out_scores
-from dacli.core.arrays import Array
 from dacli.core.progress import progress
 from dacli.core.rows import Rows
 from dacli.methods.auto.estimate import MODEL_ERROR, Estimate, Signs, margin, with_confidence
 from dacli.methods.auto.evidence import concentration
 from dacli.methods.auto.portfolio import Portfolio
+from dacli.methods.auto.source_model import tempered_source_model
 from dacli.methods.base import Adapted, Method, Task
-from dacli.methods.priors.reweighted import Reweighted
 from dacli.methods.priors.shares import TargetShares, estimated_shares
 from dacli.methods.shift import Shift
-from dacli.numerics.softmax import fit_temperature
 
 _FEWEST_TO_ADAPT = 10
-_FOLDS, _ENOUGH_HELD_OUT = 5, 3000
 _UNSEEN_SHIFT = 0.04
 """The estimate's error where the tests find no shift, or label shift alone; as `MODEL_ERROR`."""
 
@@ -43,38 +37,26 @@ class Auto(Method):
         return self.adapt_unscaled(task, task)
 
     def adapt_unscaled(self, task: Task, unscaled: Task) -> Adapted:
-        plain = task.source_model.probabilities(task.target)
         with progress("Testing for a shift"):
             shift = Shift.of(unscaled.source, unscaled.target, task.seed)
         if not shift.present:
             why = f"no sign of a shift (p = {shift.p_value:.2g})"
-            return _kept(task, plain, why, _UNSEEN_SHIFT)
-        if len(plain) < _FEWEST_TO_ADAPT:
+            return _kept(task, why, _UNSEEN_SHIFT)
+        if len(task.target) < _FEWEST_TO_ADAPT:
             why = "the target differs, but has too few rows to adapt to"
-            return _kept(task, plain, why, MODEL_ERROR)
+            return _kept(task, why, MODEL_ERROR)
+        plain = task.source_model.probabilities(task.target)
         if shift.by_shares_alone and (found := estimated_shares(task, "em", plain)):
             return _reweighted(task, found)
         with progress("Adapting"):
-            return _combined(Portfolio.of(unscaled, plain))
+            return _combined(Portfolio.of(task, unscaled, plain))
 
 
-def _kept(task: Task, plain: Array, why: str, error: float) -> Adapted:
-    """Keep the source model's labels, with probabilities that held-out source rows bear out."""
-    source, model = task.source, task.source_model
-
-    def score(kept: Array, held: Array) -> Array:
-        fitted = task.classifier.fit(source.take(kept), task.seed)
-        return fitted.probabilities(source.rows.take(held))
-
-    held, held_out = held_out_scores(source, score, _FOLDS, _ENOUGH_HELD_OUT)
-    probabilities, accuracy = plain, 1 / len(source.classes)
-    if len(held_out):
-        accuracy = float(np.mean(held_out.argmax(axis=1) == held.y))
-        temperature = fit_temperature(np.log(held_out + 1e-12), held.y)
-        model = Reweighted(model, 1 / temperature, np.ones(len(source.classes)))
-        probabilities = model.adjust(plain)
-    details = _details("source model", why, accuracy, (max(len(held_out), 1), len(plain)), error)
-    return Adapted(probabilities, model, details)
+def _kept(task: Task, why: str, error: float) -> Adapted:
+    model, hits = tempered_source_model(task)
+    accuracy = float(hits.mean()) if len(hits) else 1 / len(task.source.classes)
+    details = _details("source model", why, accuracy, (len(hits) or 1, len(task.target)), error)
+    return Adapted(model.probabilities(task.target), model, details)
 
 
 def _reweighted(task: Task, found: TargetShares) -> Adapted:
@@ -92,9 +74,9 @@ def _reweighted(task: Task, found: TargetShares) -> Adapted:
 
 def _combined(portfolio: Portfolio) -> Adapted:
     consensus = portfolio.consensus
-    # The line never learns from the target, so it cannot have talked itself into its labels.
-    confidence = (2 * float(consensus.max(axis=1).mean()) + portfolio.line.confidence) / 3
-    signs = Signs(confidence, concentration(consensus.argmax(axis=1)), consensus.shape[1])
+    confidence = (2 * float(consensus.max(axis=1).mean()) + portfolio.witness.confidence) / 3
+    alike = concentration(consensus.argmax(axis=1))
+    signs = Signs(confidence, alike, portfolio.source_accuracy, consensus.shape[1])
     ranked = sorted(portfolio.members, key=lambda member: -member.weight)
     details = _details(
         ", ".join(f"{member.name} {member.weight:.0%}" for member in ranked),
@@ -103,10 +85,14 @@ def _combined(portfolio: Portfolio) -> Adapted:
         (len(consensus),),
         MODEL_ERROR,
     )
+    measured = {
+        "source_accuracy": round(100 * signs.source_accuracy, 1),
+        "raw_confidence": round(100 * signs.confidence, 1),
+    }
     space = next(member.space for member in ranked if member.space)
     return Adapted(
         with_confidence(consensus, signs.accuracy()),
-        details=details | {"raw_confidence": round(100 * confidence, 1)},
+        details=details | measured,
         aligned=(space.whole_source, Rows.of(space.target)),
     )
 

@@ -16,6 +16,7 @@ _KEPT_BYTES = 1 << 27
 _FLOOR = 0.2
 """Of the mean variance. Added to each column's, it keeps rare words and dark pixels small."""
 _POOLING = 0.1
+_TAIL = 0.05
 _FARTHEST = 6.0
 """In deviations."""
 
@@ -86,7 +87,7 @@ def _alike_scales(samples: list[Rows]) -> tuple[Scale, Scale]:
 
 
 def _table_scales(samples: list[Rows]) -> tuple[Scale, Scale]:
-    means, deviations = _statistics(list(map(winsorized, samples)))
+    means, deviations = _statistics(list(map(_fenced, samples)))
     # A column that is all but constant in one domain, as a missing one is, tells nothing there.
     ratio = _divided(deviations.min(axis=0), deviations.max(axis=0))
     pooled = np.average(deviations**2, axis=0, weights=list(map(len, samples)))
@@ -96,6 +97,13 @@ def _table_scales(samples: list[Rows]) -> tuple[Scale, Scale]:
         Scale(means, shared, _FARTHEST),
         Scale(means, _divided(np.minimum(4 * ratio, 1) ** 2, own**0.5), _FARTHEST),
     )
+
+
+def _fenced(rows: Rows) -> Rows:
+    """Pull in values far outside a column's bulk, such as codes for a missing value."""
+    low, high = np.quantile(rows.dense(), [_TAIL, 1 - _TAIL], axis=0)
+    margin = np.where(high > low, high - low, np.inf)
+    return winsorized(rows).map(lambda x: x.clip(low - margin, high + margin))
 
 
 def _statistics(samples: list[Rows]) -> tuple[Array, Array]:

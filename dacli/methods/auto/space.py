@@ -16,7 +16,7 @@ from dacli.numerics.neighbours import nearest, summed
 from dacli.numerics.principal import rough_axes
 from dacli.numerics.sketch import sketch
 
-_AXES = 128
+_AXES = 128, 512
 _SAMPLE_VALUES = 1 << 25
 _MOST_COLUMNS = 1 << 14
 _NEIGHBOURS = 10
@@ -46,7 +46,7 @@ class Projection:
 
         source, target = (narrowed(scale.apply(r, side)) for side, r in enumerate(features.rows))
         x = Rows.stack([source.take(features.samples[0]), target.take(features.samples[1])]).dense()
-        axes = rough_axes(x, _AXES, seed)
+        axes = rough_axes(x, int(np.clip(2 * len(labeled.classes), *_AXES)), seed)
         points = x @ axes
         length = float(np.linalg.norm(points)) / len(points) ** 0.5 or 1.0
         axes, points = axes / length, points / length

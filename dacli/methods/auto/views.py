@@ -1,0 +1,53 @@
+"""The ways in which the members see a task."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.core.parallel import thread_map
+from dacli.methods.auto import members
+from dacli.methods.auto.evidence import Trial
+from dacli.methods.auto.scaling import Features
+from dacli.methods.auto.shares import likely_shares
+from dacli.methods.auto.space import Projection, Space
+from dacli.methods.base import Task
+
+# The members learn from a sample of each domain, so that their cost has a limit.
+_SAMPLED = 3000, 10_000
+_PER_CLASS = 30
+
+
+@dataclass(frozen=True)
+class Views:
+    alike: bool
+    """Whether the features are many columns of one kind."""
+    shares: Array
+    """The target's likely class shares."""
+    shared: Projection
+    """Both domains on one scale."""
+    own: Space
+    """Each domain on its own scale, with their means matched."""
+    voting: Space
+    """Where neighbours vote: there, columns of one kind keep their proportions."""
+    line: Trial
+    votes: Trial
+
+    @staticmethod
+    def of(task: Task) -> "Views":
+        source, target = task.source, task.target
+        count = int(np.clip(_PER_CLASS * len(source.classes), *_SAMPLED))
+        samples = source.thinned(count, _PER_CLASS // 2), np.arange(min(count, len(target)))
+        features = Features.of([source.rows, target], samples)
+        shared, apart = thread_map(
+            lambda scale: Projection.of(source, features, scale, task.seed),
+            [features.shared, features.own],
+        )
+        shares = likely_shares(apart)
+        own = apart.moved(shares)
+        voting = shared.moved(shares) if features.alike else own
+        line, votes = thread_map(
+            lambda pair: Trial.of(pair[0], pair[1], shares),
+            [(members.line, own), (members.votes, voting)],
+        )
+        return Views(features.alike, shares, shared, own, voting, line, votes)
