@@ -134,7 +134,14 @@ def show(outcomes, each_task):
     figures["mean of the groups"] = np.mean(means, axis=0), np.sum(counts, axis=0)
     header = ["tasks", "none", "source-only", "auto", "harmed", "estimate off by", "held"]
     rows = [
-        [name, str(tasks), *(f"{m:.1f}" for m in means[:3]), str(harmed), f"{means[3]:.1f}", str(held)]
+        [
+            name,
+            str(tasks),
+            *(f"{m:.1f}" for m in means[:3]),
+            str(harmed),
+            f"{means[3]:.1f}",
+            str(held),
+        ]
         for name, (means, (tasks, harmed, held)) in figures.items()
     ]
     print(Table(["group", *header], rows, "l" + "r" * len(header)).markdown(), end="\n\n")

@@ -30,15 +30,14 @@ class Trial:
     """Its mean probability of its own label in the target, calibrated on the source."""
 
     @staticmethod
-    def of(member: Classify, space: Space, shares: Array) -> "Trial":
-        source, beliefs = space.source, member(space.source, space.sample)
+    def of(member: Classify, source: Labeled, target: Array, shares: Array) -> "Trial":
         held, held_out = held_out_scores(
             source,
             lambda kept, rows: member(source.take(kept), source.rows[rows]),
             _FOLDS,
             _ENOUGH_HELD_OUT,
         )
-        return Trial.judged(beliefs, held, held_out, shares)
+        return Trial.judged(member(source, target), held, held_out, shares)
 
     @staticmethod
     def judged(beliefs: Array, held: Labeled, held_out: Array, shares: Array) -> "Trial":
@@ -73,19 +72,26 @@ class Distances:
     """From the target's rows as they are."""
     moved: float
     """From the target's rows, once the domains' means are matched."""
+    move: float
+    """Between the domains' means."""
 
     @staticmethod
     def of(unmoved: Space, moved: Space) -> "Distances":
         source = unmoved.source.rows.dense()
         return Distances(
             _distance(source, source, _NEAREST + 1),
-            *(_distance(s.source.rows.dense(), s.sample, _NEAREST) for s in (unmoved, moved)),
+            _distance(source, unmoved.sample, _NEAREST),
+            _distance(moved.source.rows.dense(), moved.sample, _NEAREST),
+            float(np.linalg.norm(unmoved.sample.mean(axis=0) - source.mean(axis=0))),
         )
 
     @property
     def outside(self) -> float:
-        """1 if the target lies among the source's rows, and more the farther off it is."""
-        return self.unmoved / max(self.within_source, 1e-9)
+        """How much of the mean's move took the target away from the source's rows.
+
+        It is 0 where the target only favours a part of the source, as under covariate shift.
+        """
+        return (self.unmoved**2 - self.within_source**2) / max(self.move**2, 1e-9)
 
     @property
     def by_offset(self) -> float:

@@ -16,7 +16,7 @@ from dacli.methods.base import Task
 
 # Each pair is where the evidence starts to count, and where it counts in full.
 _PURITY = 0.78, 0.88
-_OUTSIDE = 1.05, 1.3
+_OUTSIDE = 0.1, 0.4
 _BY_OFFSET = 0.4, 0.6
 _LEAD = 0.04, 0.1
 """In accuracy on held-out source rows."""
@@ -73,7 +73,7 @@ class Portfolio:
             return 0
 
         def discriminant() -> Array:
-            start = (line + members.votes(own.source, own.sample)) / 2
+            start = (line[: own.sampled] + members.votes(own.source, own.sample)) / 2
             return members.discriminant(own, smoothed(own, start))
 
         def clusters() -> Array:
@@ -103,7 +103,7 @@ class Portfolio:
             else "the target lies among the source's rows"
         )
         line, votes = views.line.beliefs, views.votes.beliefs
-        neighbours = smoothed(own, (1 + curved) / 2 * votes + (1 - curved) / 2 * line)
+        neighbours = smoothed(own, (1 + curved) * votes + (1 - curved) * line[: own.sampled])
         self._add_in_place(1 - moved, curved)
         self._add("logistic", moved * (1 - curved) / 2, normalised(line * views.shares), own)
         # Smoothing has favoured the common classes already, so their shares count by half.
@@ -127,7 +127,9 @@ class Portfolio:
             self.members = [replace(m, weight=m.weight * (1 - trust)) for m in self.members]
             self.witness, self.source_accuracy = trial, trial.source_accuracy
             beliefs = normalised(trial.beliefs * self.views.shares)
-            self._add("moved source model", trust, moved * beliefs + (1 - moved) * self.source_model)
+            self._add(
+                "moved source model", trust, moved * beliefs + (1 - moved) * self.source_model
+            )
 
     def _add(self, name: str, weight: float, beliefs: Array, space: Space | None = None) -> None:
         if weight > 0:

@@ -58,14 +58,14 @@ class Features:
         def sampled(domains: Sequence[Rows]) -> list[Rows]:
             return [rows.take(sample) for rows, sample in zip(domains, samples, strict=True)]
 
-        domains = list(map(_kept, domains))
+        domains = list(map(_kept, domains, samples))
         if domains[0].width > MANY_COLUMNS:
             # The root gives counts an even noise, and keeps a few large ones from deciding.
             are_counts = all(map(_never_negative, domains))
             rooted = [rows.map(np.sqrt) for rows in domains] if are_counts else domains
             if _effective_columns(sampled(rooted)) > MANY_COLUMNS:
                 if are_counts:
-                    rooted = [_kept(UnitLength(2).apply(rows, 0)) for rows in rooted]
+                    rooted = list(map(_kept, UnitLength(2).apply_all(rooted), samples))
                 return Features(rooted, samples, True, *_alike_scales(sampled(rooted)))
         return Features(domains, samples, False, *_table_scales(sampled(domains)))
 
@@ -119,8 +119,9 @@ def _never_negative(rows: Rows) -> bool:
     return all(rows.stream(lambda chunk, _: chunk.min() >= 0))
 
 
-def _kept(rows: Rows) -> Rows:
-    """Compute the rows once, if they are small enough to keep."""
-    if len(rows) * rows.width * np.dtype(rows.dtype).itemsize <= _KEPT_BYTES:
+def _kept(rows: Rows, sample: Array) -> Rows:
+    """Compute the rows once, if all of them will be read again and again and they are small."""
+    size = len(rows) * rows.width * np.dtype(rows.dtype).itemsize
+    if len(sample) == len(rows) and size <= _KEPT_BYTES:
         rows.dense()
     return rows

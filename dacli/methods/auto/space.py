@@ -62,13 +62,14 @@ class Projection:
         )
 
     def unmoved(self) -> "Space":
-        return self._space(0.0, self.target + self.move)
+        """Leave the domains where they are, with the origin half way between them."""
+        return self._space(self.move / 2, self.target + self.move / 2)
 
     def moved(self, shares: Array) -> "Space":
         """Lay the target's mean on the mean that the source would have with these class shares."""
         return self._space(shares @ self.source.class_means(), self.target)
 
-    def _space(self, origin: Array | float, target: Array) -> "Space":
+    def _space(self, origin: Array, target: Array) -> "Space":
         sources = self.source.rows, self.whole_source
         all_rows = [*(rows.map(lambda x: x - origin) for rows in sources), Rows.of(target)]
         if target.shape[1] > MANY_COLUMNS:
@@ -106,5 +107,9 @@ class Space:
         """Add to the sample's values, for each other row, the mean of its nearest sampled rows."""
         if len(values) == len(self.target):
             return values
-        found = nearest(self.sample, Rows.of(self.target[self.sampled :]), _NEIGHBOURS // 2)
+        found = self._nearest_sampled
         return np.vstack([values, summed(values, found) / found.shape[1]])
+
+    @cached_property
+    def _nearest_sampled(self) -> Array:
+        return nearest(self.sample, Rows.of(self.target[self.sampled :]), _NEIGHBOURS // 2)

@@ -31,7 +31,9 @@ class Views:
     voting: Space
     """Where neighbours vote: there, columns of one kind keep their proportions."""
     line: Trial
+    """Logistic regression, on the whole target."""
     votes: Trial
+    """The nearest source rows, on its sample."""
 
     @staticmethod
     def of(task: Task) -> "Views":
@@ -47,7 +49,7 @@ class Views:
         own = apart.moved(shares)
         voting = shared.moved(shares) if features.alike else own
         line, votes = thread_map(
-            lambda pair: Trial.of(pair[0], pair[1], shares),
-            [(members.line, own), (members.votes, voting)],
+            lambda trial: Trial.of(trial[0], trial[1], trial[2], shares),
+            [(members.line, own.source, own.target), (members.votes, voting.source, voting.sample)],
         )
         return Views(features.alike, shares, shared, own, voting, line, votes)
