@@ -19,6 +19,10 @@ elif sys.argv[3] == "lda":
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
     model = LinearDiscriminantAnalysis("lsqr", 0.3)
+elif sys.argv[3] == "boosting":
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    model = HistGradientBoostingClassifier(l2_regularization=1, early_stopping=False)
 else:
     from sklearn.svm import SVC
 

@@ -1,0 +1,1 @@
+"""Measurements of dacli beside its peers. `python -m benchmarks --help` tells how to run them."""

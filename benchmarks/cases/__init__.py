@@ -1,0 +1,1 @@
+"""One module per group. Its `cases(setting)` yields what to compare."""

@@ -1,0 +1,74 @@
+"""From folders of pictures to an accuracy or to features, beside Pillow and scikit-image."""
+
+from functools import partial
+
+import numpy as np
+from PIL import Image, ImageChops
+
+from benchmarks.cases.commands import SAME, run
+from benchmarks.checks import beats_guessing, of_run, same_values
+from benchmarks.comparing import Case, Target
+from benchmarks.measuring import command, run_dacli, script
+from dacli.samples import write_sample_set
+
+DONUTS = "sketch", "painting"
+MANY = 20_000
+COPIES = 10
+
+
+def labelling(title, work, *domains):
+    ours = run(work, domains, "--features", "lbp", "--method", "none")
+    peers = [script("Pillow and NumPy script", "pictures", *domains)]
+    return Case(f"dacli run --features lbp, {title}", ours, SAME, peers)
+
+
+def embedding(model, peer, title, pictures, work):
+    def check(*_):
+        with np.load(next(work.glob("features/embed-*"))) as stored:
+            ours = np.concatenate([stored[f"X{n}"] for n in range(len(stored["domains"]))])
+        return same_values(1e-4, ours, np.load(work / "peer.npy"))
+
+    run_dacli("preprocess", pictures, "-w", work)
+    arguments = "embed", "--model", model, "--device", "cpu", "-w", work
+    return Case(
+        f"dacli embed --model {model}, {title}",
+        command(*arguments, fresh=work / "features"),
+        check,
+        [script(peer, "embed", model, pictures, work / "peer")],
+    )
+
+
+def rendered(setting, count):
+    """Return a title for that many rendered donuts, and their folder."""
+    folder = setting.folder / f"donuts{count}"
+    if not folder.exists():
+        write_sample_set("donuts", folder, seed=setting.seed, size=setting.size(count) // 2)
+    return f"{setting.size(count):,} rendered donuts", folder
+
+
+def growth(setting):
+    """Ten times the pictures are copies, each shifted sideways by another number of pixels."""
+    (_, few), many = rendered(setting, MANY // COPIES), setting.folder / "copies"
+    for file in few.glob("*/*/*"):
+        place = many / file.parent.relative_to(few)
+        place.mkdir(parents=True, exist_ok=True)
+        with Image.open(file) as picture:
+            for shift in range(COPIES):
+                ImageChops.offset(picture, shift, 0).save(place / f"{shift}_{file.name}")
+    tenth, ours = (
+        run(setting.folder / "work", [folder / name for name in DONUTS], "--method", "none")
+        for folder in (few, many)
+    )
+    title = f"dacli run --features lbp, {setting.size(MANY):,} rendered donuts"
+    return Case(title, ours, partial(of_run, partial(beats_guessing, 2)), (), Target(), tenth)
+
+
+def cases(setting):
+    work = setting.folder / "work"
+    for count in (320, 2000):
+        title, folder = rendered(setting, count)
+        yield labelling(title, work, *(folder / name for name in DONUTS))
+    yield embedding("hog", "scikit-image script", title, folder, setting.folder / "hog")
+    if setting.data:
+        pacs = setting.data / "pacs"
+        yield labelling("PACS photo to sketch", work, pacs / "photo", pacs / "sketch")

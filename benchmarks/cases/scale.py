@@ -1,0 +1,25 @@
+"""Every method with its defaults on a long task, and the picture commands on many pictures."""
+
+from functools import partial
+
+from benchmarks.calls import adapter
+from benchmarks.cases.pictures import growth
+from benchmarks.checks import beats_guessing
+from benchmarks.comparing import Case, Target
+from benchmarks.problems import CLASSES, Drawn, moved
+from dacli.methods import METHODS
+
+MEGABYTES, AUTO_GROWTH = 2000, 15
+
+
+def cases(setting):
+    problem = Drawn(moved, setting.size(100_000), 32, setting.seed)
+    for name in METHODS:
+        yield Case(
+            f"Adapter {name}, {problem}",
+            adapter(name, {}, problem, scored=True),
+            partial(beats_guessing, CLASSES),
+            target=Target(megabytes=MEGABYTES, growth=AUTO_GROWTH if name == "auto" else None),
+            tenth=adapter(name, {}, problem.tenth()),
+        )
+    yield growth(setting)
