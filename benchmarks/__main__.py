@@ -9,13 +9,12 @@ import os
 import re
 import sys
 import tempfile
-import traceback
 from importlib import import_module
 from pathlib import Path
 
 # Each is a module of `cases`. The first line is what runs when no group is named.
-QUICK_GROUPS = "startup", "commands", "methods", "pictures", "files", "batch"
-GROUPS = *QUICK_GROUPS, "scale", "networks"
+QUICK_GROUPS = "startup", "commands", "methods", "solver", "transport", "pictures", "files", "batch"
+GROUPS = *QUICK_GROUPS, "solver_more", "scale", "networks"
 
 
 def parse_arguments():
@@ -65,7 +64,7 @@ def run_group(group, options):
             try:
                 row = compare(case, setting)
             except (EOFError, MemoryError):
-                print(f"FAILED: {case.title}", traceback.format_exc(0), file=sys.stderr)
+                print(f"FAILED: {case.title}", file=sys.stderr)
                 yield None
                 continue
             print(*filter(None, results.cells(row)), sep=" | ", file=sys.stderr, flush=True)
@@ -81,18 +80,20 @@ def main():
     from benchmarks import results
 
     def saved_rows(groups):
-        return {g: list(results.load(options.results / f"{g}.json").values()) for g in groups}
+        files = (options.results / f"{group}.json" for group in groups)
+        return [each for file in files for each in results.load(file).values()]
 
     if options.saved:
         outcomes = saved_rows(options.groups or GROUPS)
     else:
-        outcomes = {g: list(run_group(g, options)) for g in options.groups or QUICK_GROUPS}
-    if not any(outcomes.values()):
+        groups = options.groups or QUICK_GROUPS
+        outcomes = [each for group in groups for each in run_group(group, options)]
+    if not outcomes:
         sys.exit("there are no such cases")
-    print(results.report({group: list(filter(None, rows)) for group, rows in outcomes.items()}))
+    print(results.report(list(filter(None, outcomes))))
     if options.page:
         results.write_into(options.page, results.report(saved_rows(GROUPS)))
-    return not all(each and each[0].agrees for rows in outcomes.values() for each in rows)
+    return not all(each and each[0].agrees for each in outcomes)
 
 
 if __name__ == "__main__":

@@ -6,10 +6,11 @@ from benchmarks.measuring import Side
 from benchmarks.problems import Problem
 
 
-def adapter_labels(method, parameters, options, x, y, target):
+def adapted(result, method, parameters, options, x, y, target):
+    """Return the attribute `result` of a fitted `Adapter`."""
     from dacli import Adapter
 
-    return Adapter(method, parameters, **options).fit(x, y, target).target_labels_
+    return getattr(Adapter(method, parameters, **options).fit(x, y, target), result)
 
 
 def call(name: str, work, problem: Problem, scored: bool = False) -> Side:
@@ -18,7 +19,8 @@ def call(name: str, work, problem: Problem, scored: bool = False) -> Side:
 
 
 def adapter(method: str, parameters: dict, problem: Problem, scored=False, **options) -> Side:
-    return call("dacli", partial(adapter_labels, method, parameters, options), problem, scored)
+    work = partial(adapted, "target_labels_", method, parameters, options)
+    return call("dacli", work, problem, scored)
 
 
 def imported(module: str, function: str, *arguments, **keywords):

@@ -13,6 +13,10 @@ MOST_POINTS_APART = 0.3
 class Verdict(NamedTuple):
     agrees: bool
     text: str
+    unfinished: bool = False
+    """The peer has not reached the answer, so its time is a lower bound."""
+    passes: float | None = None
+    """Over all the costs of a transport problem."""
 
 
 def same_labels(ours, theirs) -> Verdict:

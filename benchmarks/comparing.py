@@ -35,6 +35,7 @@ class Target:
     memory_share: float | None = None
     """Of the peer's memory."""
     growth: float | None = None
+    passes: float | None = None
 
 
 TWICE = Target(ratio=2)
@@ -61,11 +62,12 @@ class Row:
     megabytes: float
     agrees: bool
     answer: str
+    unfinished: bool = False
+    passes: float | None = None
     growth: float | None = None
     peer: str = ""
     peer_seconds: float | None = None
     peer_megabytes: float | None = None
-    stopped: bool = False
 
     @property
     def ratio(self) -> float | None:
@@ -78,6 +80,7 @@ class Row:
             (target.ratio and self.ratio < target.ratio)
             or (target.megabytes and self.megabytes > target.megabytes)
             or (target.memory_share and theirs and self.megabytes > target.memory_share * theirs)
+            or (target.passes and self.passes > target.passes)
             or (target.growth and self.growth > target.growth)
         )
 
@@ -101,10 +104,10 @@ def compare(case: Case, setting: Setting) -> Row:
     rows = []
     for peer in peers:
         theirs = measured(peer, patience)
-        verdict = (
-            (True, theirs.stopped) if theirs.stopped else case.check(ours.answer, theirs.answer)
-        )
-        figures = theirs.name, theirs.seconds, theirs.megabytes, bool(theirs.stopped)
-        rows.append(Row(*own, *verdict, growth, *figures))
+        if theirs.stopped:
+            verdict = Verdict(True, theirs.stopped, unfinished=True)
+        else:
+            verdict = case.check(ours.answer, theirs.answer)
+        rows.append(Row(*own, *verdict, growth, theirs.name, theirs.seconds, theirs.megabytes))
     # A variant that was stopped does not excuse one that gave another answer.
-    return min(rows, key=lambda row: (row.stopped, not row.agrees, row.peer_seconds))
+    return min(rows, key=lambda row: (row.unfinished, not row.agrees, row.peer_seconds))

@@ -43,21 +43,22 @@ def save(file: Path, rows: dict[str, tuple[Row, str]]) -> None:
     file.write_text(json.dumps([(asdict(row), how) for row, how in rows.values()], indent=1))
 
 
-def report(groups: dict[str, list[tuple[Row, str]]]) -> str:
+def report(saved: list[tuple[Row, str]]) -> str:
     """Return the conditions, the table with the worst ratio first, and what it adds up to."""
-    saved = [each for group in groups.values() for each in group]
     rows = sorted((row for row, _ in saved), key=lambda row: (row.ratio or 1e99, -row.seconds))
     short = sum(row.falls_short for row in rows)
     summary = f"{short} of {len(rows)} rows fall short of their target."
-    if ratios := [row.ratio for row, _ in groups.get("solver", [])]:
+    if ratios := [row.ratio for row in rows if row.target.memory_share]:
         mean = statistics.geometric_mean(ratios)
-        summary += f" The geometric mean of the ratios of `couple` is {mean:.1f} (target: 10)."
+        summary += f" From 4,000 points, `couple` has a geometric mean ratio of {mean:.1f}"
+        summary += ", where the target is 10."
     table = Table(HEADER, list(map(cells, rows)), "llrrrlrrl").markdown()
     return "\n\n".join([*dict.fromkeys(how for _, how in saved), table, summary])
 
 
 def cells(row: Row) -> list[str]:
-    bound = "> " if row.stopped else ""
+    bound = "> " if row.unfinished else ""
+    answer = row.answer + (f", {row.passes:.1f} passes" if row.passes else "")
     megabytes = (f"{each:,.0f}" for each in (row.megabytes, row.peer_megabytes) if each)
     return [
         row.title,
@@ -68,7 +69,7 @@ def cells(row: Row) -> list[str]:
         _target_text(row.target) + (": MISSED" if row.falls_short else ""),
         " / ".join(megabytes),
         f"{row.growth:.1f}" if row.growth else "",
-        row.answer if row.agrees else f"DIFFERS: {row.answer}",
+        answer if row.agrees else f"DIFFERS: {answer}",
     ]
 
 
@@ -85,6 +86,6 @@ def _rounded(figure: float) -> str:
 
 
 def _target_text(target: Target) -> str:
-    forms = "{:.2g}", "{:,.0f} MB", "{:.0%} of the MB", "growth {:g}"
+    forms = "{:.2g}", "{:,.0f} MB", "{:.0%} of the MB", "growth {:g}", "{:g} passes"
     limits = zip(forms, asdict(target).values(), strict=True)
     return ", ".join(form.format(limit) for form, limit in limits if limit)

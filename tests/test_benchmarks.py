@@ -49,7 +49,7 @@ def test_another_answer_is_reported_even_beside_a_stopped_peer(tmp_path):
 
 def test_a_stopped_peer_gives_a_lower_bound(tmp_path):
     row = compared(tmp_path, Side("slow", partial(time.sleep, 60)))
-    assert row.stopped
+    assert row.unfinished
     assert results.cells(row)[4].startswith("> ")
 
 
@@ -59,10 +59,11 @@ def test_a_stopped_peer_gives_a_lower_bound(tmp_path):
         (Target(ratio=3), Target(ratio=3.1)),
         (Target(megabytes=100), Target(megabytes=99)),
         (Target(memory_share=0.25), Target(memory_share=0.24)),
+        (Target(passes=6), Target(passes=5)),
         (Target(growth=12), Target(growth=11)),
     ],
 )
 def test_each_kind_of_target_can_be_missed(met, missed):
-    row = Row("case", met, 1.0, 100, True, "", 12, "peer", 3.0, 400)
+    row = Row("case", met, 1.0, 100, True, "", False, 6, 12, "peer", 3.0, 400)
     assert not row.falls_short
     assert replace(row, target=missed).falls_short

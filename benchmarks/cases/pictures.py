@@ -16,10 +16,15 @@ MANY = 20_000
 COPIES = 10
 
 
-def labelling(title, work, *domains):
-    ours = run(work, domains, "--features", "lbp", "--method", "none")
-    peers = [script("Pillow and NumPy script", "pictures", *domains)]
-    return Case(f"dacli run --features lbp, {title}", ours, SAME, peers)
+def patterns(setting, folder, domains=DONUTS):
+    flags = "--features", "lbp", "--method", "none", "--target", domains[1]
+    return run(setting.folder / "work", [folder / name for name in domains], *flags)
+
+
+def labelling(setting, title, folder, domains=DONUTS):
+    peer = script("Pillow and NumPy script", "pictures", *(folder / name for name in domains))
+    ours = patterns(setting, folder, domains)
+    return Case(f"dacli run --features lbp, {title}", ours, SAME, [peer])
 
 
 def embedding(model, peer, title, pictures, work):
@@ -55,20 +60,14 @@ def growth(setting):
         with Image.open(file) as picture:
             for shift in range(COPIES):
                 ImageChops.offset(picture, shift, 0).save(place / f"{shift}_{file.name}")
-    tenth, ours = (
-        run(setting.folder / "work", [folder / name for name in DONUTS], "--method", "none")
-        for folder in (few, many)
-    )
+    tenth, ours = patterns(setting, few), patterns(setting, many)
     title = f"dacli run --features lbp, {setting.size(MANY):,} rendered donuts"
     return Case(title, ours, partial(of_run, partial(beats_guessing, 2)), (), Target(), tenth)
 
 
 def cases(setting):
-    work = setting.folder / "work"
     for count in (320, 2000):
-        title, folder = rendered(setting, count)
-        yield labelling(title, work, *(folder / name for name in DONUTS))
-    yield embedding("hog", "scikit-image script", title, folder, setting.folder / "hog")
+        yield labelling(setting, *rendered(setting, count))
+    yield embedding("hog", "scikit-image script", *rendered(setting, 2000), setting.folder / "hog")
     if setting.data:
-        pacs = setting.data / "pacs"
-        yield labelling("PACS photo to sketch", work, pacs / "photo", pacs / "sketch")
+        yield labelling(setting, "PACS photo to sketch", setting.data / "pacs", ("photo", "sketch"))

@@ -1,9 +1,10 @@
-"""Every method with its defaults on a long task, and the picture commands on many pictures."""
+"""Every method with its defaults on a long task, the solver past memory, and many pictures."""
 
 from functools import partial
 
 from benchmarks.calls import adapter
 from benchmarks.cases.pictures import growth
+from benchmarks.cases.solver import past_memory
 from benchmarks.checks import beats_guessing
 from benchmarks.comparing import Case, Target
 from benchmarks.problems import CLASSES, Drawn, moved
@@ -22,4 +23,5 @@ def cases(setting):
             target=Target(megabytes=MEGABYTES, growth=AUTO_GROWTH if name == "auto" else None),
             tenth=adapter(name, {}, problem.tenth()),
         )
+    yield from past_memory(setting)
     yield growth(setting)

@@ -1,17 +1,17 @@
-"""Seeded pairs of point clouds for the transport benchmark."""
+"""Seeded pairs of point clouds for the transport solver."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.problems import CLASSES
 from dacli.core.arrays import Array
 
 Clouds = tuple[Array, Array]
 Rng = np.random.Generator
-CLASSES = 10
+Draw = Callable[[Rng, int], Clouds]
 
 
 def shifted(rng: Rng, points: Array) -> Array:
@@ -43,16 +43,6 @@ def mixture(
         return means[rng.choice(CLASSES, count, p=shares)] + noise
 
     return draw(size), shifted(rng, draw(int(size * target_share)))
-
-
-def labelled(
-    rng: Rng, size: int, width: int, separation: float = 4.0
-) -> tuple[Array, Array, Array, Array]:
-    """Return a source, its classes, a target and its classes; `separation` is the means' length."""
-    classes, truth = rng.integers(CLASSES, size=(2, size))
-    means = rng.normal(0, separation / width**0.5, (CLASSES, width))
-    source, target = (means[z] + rng.normal(size=(size, width)) for z in (classes, truth))
-    return source, classes, shifted(rng, target), truth
 
 
 def manifold(rng: Rng, size: int) -> Clouds:
@@ -97,45 +87,49 @@ def wide(rng: Rng, size: int) -> Clouds:
     return draw(0.3), draw(0.6)
 
 
-def stored(rng: Rng, size: int, *matrices: tuple[str, str]) -> Clouds:
-    """Public features from the folder DACLI_TEST_DATA, resampled with a little noise."""
+def stored(files_and_keys, rng: Rng, size: int) -> Clouds:
+    """Public features, resampled with a little noise."""
     from scipy.io import loadmat
 
-    def draw(file: str, key: str) -> Array:
-        points = loadmat(Path(os.environ["DACLI_TEST_DATA"]) / file)[key].astype(np.float64)
+    def draw(file: Path, key: str) -> Array:
+        points = loadmat(file)[key].astype(np.float64)
         points = points if key == "fts" else points.T
         points = points[rng.integers(len(points), size=size)]
         return points + rng.normal(0, 0.1 * points.std(), points.shape)
 
-    return draw(*matrices[0]), draw(*matrices[1])
+    return tuple(draw(*each) for each in files_and_keys)
 
 
-def digits(rng: Rng, size: int) -> Clouds:
-    file = "usps_mnist/USPS_vs_MNIST.mat"
-    return stored(rng, size, (file, "X_src"), (file, "X_tar"))
+def public(data: Path) -> dict[str, Draw]:
+    digits = [(data / "usps_mnist/USPS_vs_MNIST.mat", key) for key in ("X_src", "X_tar")]
+    reviews = [(data / f"amazon_reviews/{name}_400.mat", "fts") for name in ("books", "kitchen")]
+    return {"digits": partial(stored, digits), "reviews": partial(stored, reviews)}
 
 
-def reviews(rng: Rng, size: int) -> Clouds:
-    files = "amazon_reviews/books_400.mat", "amazon_reviews/kitchen_400.mat"
-    return stored(rng, size, (files[0], "fts"), (files[1], "fts"))
-
-
-SYNTHETIC: dict[str, Callable[[Rng, int], Clouds]] = {
+DRAWS: dict[str, Draw] = {
     "standard": mixture,
-    "heavy-tails": partial(mixture, freedom=3),
-    "unequal-classes": partial(mixture, unequal=True),
+    "heavy tails": partial(mixture, freedom=3),
+    "unequal classes and sizes": partial(mixture, unequal=True, target_share=0.7503),
+    "2 features": partial(mixture, width=2),
+    "1,000 features": partial(mixture, width=1000),
+    "tied costs": ties,
     "clusters": partial(mixture, separation=3, unequal=True),
     "manifold": manifold,
-    "2-features": partial(mixture, width=2),
-    "256-features": partial(mixture, width=256),
-    "1000-features": partial(mixture, width=1000),
-    "counts": counts,
-    "ties": ties,
+    "word counts": counts,
     "duplicates": duplicates,
-    "rectangular": partial(mixture, target_share=0.7503),
+    "82,656 features": wide,
 }
-PROBLEMS = SYNTHETIC | {"wide": wide, "digits": digits, "reviews": reviews}
 
 
-def make_problem(name: str, size: int, seed: int = 0) -> Clouds:
-    return PROBLEMS[name](np.random.default_rng(seed), size)
+def drawn(draw: Draw, size: int, seed: int) -> Clouds:
+    return draw(np.random.default_rng(seed), size)
+
+
+def class_values(count: int) -> Array:
+    """Return what both sides carry from the source to the target."""
+    return np.eye(CLASSES)[np.arange(count) % CLASSES]
+
+
+def marginal_error(plan: Array) -> float:
+    sums = (plan.sum(axis, np.float64) for axis in (0, 1))
+    return sum(float(np.abs(masses - 1 / len(masses)).sum()) for masses in sums)

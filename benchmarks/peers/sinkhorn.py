@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import ot
 
+from benchmarks.clouds import class_values, marginal_error
 from dacli.core.arrays import Array
 
 
@@ -31,9 +32,10 @@ def pot_solve(source: Array, target: Array, reg: float, settings: Settings) -> t
     return plan, costs
 
 
-def marginal_error(plan: Array) -> float:
-    sums = (plan.sum(axis, np.float64) for axis in (0, 1))
-    return sum(float(np.abs(masses - 1 / len(masses)).sum()) for masses in sums)
+def carried(reg: float, settings: Settings, source: Array, target: Array) -> tuple[Array, ...]:
+    """Return the plan, the costs, and the classes' values as they arrive in the target."""
+    plan, costs = pot_solve(source, target, reg, settings)
+    return plan, costs, len(target) * (plan.T @ class_values(len(source)).astype(plan.dtype))
 
 
 def best_settings(
