@@ -16,6 +16,7 @@ from dacli.core.progress import progress
 from dacli.core.rows import Rows
 from dacli.features.normalize import Step, step_fitter
 from dacli.methods.alignment.mapped import behind, mapped
+from dacli.methods.signed_sums import SignedSums
 from dacli.numerics.kernels import Landmarks, evenly_spaced
 from dacli.numerics.neighbours import Points
 from dacli.numerics.softmax import softmax
@@ -29,24 +30,6 @@ _REACH = 2.0
 _RIDGE = 1e-5
 _CUSHION = 0.1
 """Shared out among the classes before logarithms are taken, so that a zero is no outlier."""
-
-
-@dataclass(frozen=True, eq=False)
-class SignedSums(Step):
-    """Fewer columns with about the same distances. It keeps its signs, to need no generator."""
-
-    kind = "signed-sums"
-    signs: Array
-    count: int
-
-    def apply(self, rows: Rows, domain: int) -> Rows:
-        starts = np.arange(self.count) * len(self.signs) // self.count
-
-        def compute(index: Array) -> Array:
-            # In chunks of their own, since whoever reads the sums takes many rows at once.
-            return rows.take(index).apply(lambda x: np.add.reduceat(x * self.signs, starts, axis=1))
-
-        return Rows(compute, len(rows), (self.count,), rows.dtype)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,8 +86,7 @@ def _steps(rows: Rows) -> list[Step]:
         with warnings.catch_warnings(action="ignore", category=Note):
             steps.append(step_fitter("safe-zscore")([rows, rows]))
     if rows.width > _MOST_COLUMNS:
-        signs = np.random.default_rng(0).choice(np.array([-1, 1], np.int8), rows.width)
-        steps.append(SignedSums(signs, _MOST_COLUMNS))
+        steps.append(SignedSums.drawn(rows.width, _MOST_COLUMNS, seed=0))
     return steps
 
 

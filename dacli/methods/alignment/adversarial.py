@@ -11,6 +11,7 @@ from dacli.methods.alignment.dann.inputs import Inputs
 from dacli.methods.alignment.dann.search import OTHER_SHARES, ROUTES, Outcome, Search
 from dacli.methods.alignment.dann.stages import Networks
 from dacli.methods.alignment.dann.verdict import FEWEST_HELD_OUT, Verdict
+from dacli.methods.alignment.thinning import thinned
 from dacli.methods.base import Adapted, Method, Task
 
 
@@ -43,9 +44,12 @@ class Adversarial(Method):
     activation: str = param(AUTO, "Of the feature map.", choices=(AUTO, "linear", "relu"))
     hidden: int = param(32, "Units of the relu feature map.", ge=1, le=4096)
     steps: int = param(400, "Minibatches in each stage of training.", ge=10, le=100_000)
+    # About as many as a stage of training visits.
+    samples: int = param(30_000, "It is trained on about this many of a larger domain.", ge=2)
 
     def adapt(self, task: Task) -> Adapted:
-        inputs = Inputs.of(task.source, task.target, np.random.default_rng(task.seed))
+        trained = thinned(task, self.samples)
+        inputs = Inputs.of(trained.source, trained.target, np.random.default_rng(task.seed))
         search = Search(inputs, self.hidden, self.steps, self.strength, task.seed)
         with progress("Training"):
             if self.activation == AUTO:

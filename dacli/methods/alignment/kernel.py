@@ -12,6 +12,7 @@ from dacli.core.memory import require_memory
 from dacli.core.params import AUTO, param
 from dacli.core.rows import Rows
 from dacli.features.normalize import Step
+from dacli.methods.alignment.thinning import thinned
 from dacli.methods.base import Adapted, Method, Task
 from dacli.numerics.kernels import Landmarks, evenly_spaced, gaussian
 from dacli.numerics.neighbours import Points
@@ -22,7 +23,6 @@ _UNIT_WIDTH = 20
 _CHUNK_VALUES = 1 << 21
 # The median distance is measured on this many rows, with at most this many columns.
 _MEDIAN_ROWS, _MEDIAN_COLUMNS = 500, 4096
-_LEAST_PER_CLASS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,19 +75,13 @@ class KernelMethod(Method):
         """Label the target with a model that takes any row."""
 
     def adapt(self, task: Task) -> Adapted:
-        most = max(len(task.source.y), len(task.target))
-        if most <= self.samples or not self.is_gaussian:
-            return self.trained(task)
-        add_note(
-            f"trained on about {self.samples:,} samples of each larger domain; -p samples={most} "
-            "takes all"
-        )
-        source = task.source.take(task.source.thinned(self.samples, _LEAST_PER_CLASS))
-        target = task.target.take(evenly_spaced(np.arange(len(task.target)), self.samples))
-        adapted = self.trained(replace(task, sources=(source,), target=target))
+        some = thinned(task, self.samples) if self.is_gaussian else task
+        adapted = self.trained(some)
+        if some is task:
+            return adapted
         assert adapted.model is not None
         probabilities = adapted.model.probabilities(task.target)
-        beliefs = _beliefs(adapted.model, task.source.rows, len(source.classes))
+        beliefs = _beliefs(adapted.model, task.source.rows, len(task.source.classes))
         return replace(
             adapted, probabilities=probabilities, aligned=(beliefs, Rows.of(probabilities))
         )

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,10 @@ from dacli.classifiers.linear import LinearModel
 from dacli.core.arrays import Array
 from dacli.core.errors import add_note
 from dacli.core.params import param
+from dacli.methods.alignment.mapped import behind, mapped
 from dacli.methods.base import Adapted, Method, Task
 from dacli.methods.causal.decision import Discriminant, Largest
+from dacli.methods.signed_sums import SignedSums
 from dacli.scm.estimators import Estimators
 from dacli.scm.least_squares import DEFAULT_PENALTY, LeastSquares
 from dacli.scm.moments import LinearFit, Moments
@@ -49,12 +51,30 @@ class InvariantClassifier(Method):
         "Linear discriminant analysis of the scores, or simply the largest score.",
         choices=("discriminant", "largest"),
     )
+    columns: int = param(
+        4096, "Features are summed into this many, if they and the source samples are more.", ge=1
+    )
 
     @abstractmethod
     def estimate(self, given: Estimators) -> Blend:
         """Fit the scores."""
 
     def adapt(self, task: Task) -> Adapted:
+        width = task.target.width
+        side = min(width, len(task.source.y))
+        if side <= self.columns:
+            return self._solved(task)
+        add_note(
+            f"the {width:,} features were added up, with random signs, into {self.columns:,}; "
+            f"-p columns={side} is exact"
+        )
+        sums = SignedSums.drawn(width, self.columns, task.seed)
+        sources = tuple(replace(each, rows=mapped(each.rows, [sums])) for each in task.sources)
+        adapted = self._solved(replace(task, sources=sources, target=mapped(task.target, [sums])))
+        assert adapted.model is not None
+        return replace(adapted, model=behind([sums], adapted.model))
+
+    def _solved(self, task: Task) -> Adapted:
         sources = {
             f"source {number}": (source.rows, 2 * source.one_hot() - 1)
             for number, source in enumerate(task.sources, 1)

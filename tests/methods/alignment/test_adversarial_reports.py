@@ -97,12 +97,12 @@ def test_threads_change_nothing_on_any_route(route):
     assert_array_equal(*results)
 
 
-def test_a_large_input_is_thinned_without_losing_a_class(monkeypatch):
-    monkeypatch.setattr(inputs, "_MOST_ROWS", 200)
+def test_a_large_input_is_thinned_without_losing_a_class():
     x, y, target, truth = MOVED
-    accuracy, solution = run((x, np.r_[2, y[1:]], target, truth))
+    accuracy, solution = run((x, np.r_[2, y[1:]], target, truth), samples=200)
     assert accuracy > 90
     assert solution.adapted.probabilities.shape == (600, 3)
+    assert "-p samples=600 takes all" in solution.notes[0]
 
 
 def test_wide_rows_are_never_held_all_at_once(monkeypatch):

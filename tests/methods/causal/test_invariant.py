@@ -259,7 +259,17 @@ def test_a_task_that_cannot_fit_is_refused_before_any_feature_is_computed():
     rows = Rows(lambda _: pytest.fail("computed"), 1_000_000, (82_656,), np.float32)
     source = Labeled(rows, np.arange(len(rows)) % 2, ("a", "b"))
     with pytest.raises(InputError, match="use fewer source samples"):
-        DIP().adapt(Task((source,), rows, Logistic(), seed=0))
+        DIP(columns=82_656).adapt(Task((source,), rows, Logistic(), seed=0))
+
+
+def test_many_wide_samples_are_solved_on_sums_of_their_features():
+    world = World(0, classes=3, width=600)
+    source, (x, truth) = world.domain(count=400), world.domain(shift=3.0, count=300)
+    summed, exact = (run(DIP(columns=columns), [source], x, steps=()) for columns in (200, 400))
+    assert "-p columns=400 is exact" in summed.notes[0]
+    assert not exact.notes
+    assert np.mean(predicted(summed) == truth) > 0.97
+    assert_allclose(summed.adapted.model.probabilities(Rows.of(x)), summed.adapted.probabilities)
 
 
 @pytest.mark.parametrize(

@@ -16,8 +16,6 @@ from dacli.numerics.principal import principal_axes
 
 NETWORKS = 4
 
-# About as many as a stage of training visits.
-_MOST_ROWS = 30_000
 _MOST_CLASS_DIRECTIONS = 64
 # Mean distance from the mean, in standard deviations. A normal column has 0.8.
 _SPARSE_DISTANCE = 0.7
@@ -61,10 +59,6 @@ class Inputs:
 
     @staticmethod
     def of(source: Labeled, target: Rows, random: np.random.Generator) -> "Inputs":
-        if len(source.y) > _MOST_ROWS:
-            source = source.take(source.thinned(_MOST_ROWS, least=1))
-        if len(target) > _MOST_ROWS:
-            target = target.take(evenly_spaced(np.arange(len(target)), _MOST_ROWS))
         source_folds = Folds.drawn(source.y, NETWORKS, random)
         target_folds = Folds.unlabeled(len(target), NETWORKS, random)
 
