@@ -10,8 +10,9 @@ from dacli.core.arrays import Array
 from dacli.core.errors import SolverError
 from dacli.core.progress import Advance
 from dacli.numerics.transport.gains import Gains
-from dacli.numerics.transport.kernel import Kernel, Scaling
-from dacli.numerics.transport.passes import sampled_step
+from dacli.numerics.transport.kernel import Kernel
+from dacli.numerics.transport.passes import coarse_rows, sampled_step
+from dacli.numerics.transport.scaling import Scaling
 from dacli.numerics.transport.sinkhorn import sinkhorn_steps
 
 _SHARPEST_START = 1000.0
@@ -59,7 +60,7 @@ def _first_potentials(kernel: Kernel, eps: float, advance: Advance) -> tuple[lis
     if gains.room or gains.shape[0] == 1:
         return stages, _gaussian_potentials(gains, stages[0])
     # The sample of a kernel holds the right entries only if its potentials are roughly right.
-    coarse = kernel.of_few_rows(_COARSE_GOAL)
+    coarse = kernel.of_rows(coarse_rows(kernel), _COARSE_GOAL)
     return stages, coarse.potentials(anneal(coarse, stages[0], None, advance))
 
 

@@ -42,7 +42,7 @@ class Cloud:
             # Rounding must not take the mean of a constant feature away from its value.
             return np.vstack([bounds, block.mean(axis=0, dtype=np.float64).clip(*bounds)])
 
-        blocks = spans(points.shape[1], max(BAND_ENTRIES // len(points), 1024))
+        blocks = spans(points.shape[1], max(BAND_ENTRIES // len(points), 256))
         summary = np.hstack(thread_map(summarise, blocks))
         return cls(points, summary[:2], summary[2], np.arange(len(points)))
 

@@ -1,14 +1,14 @@
-"""The Gibbs kernel at one eps, and the plans that scaling it gives."""
+"""The Gibbs kernel at one eps."""
 
 import copy
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.numerics.transport.dense import ROW_TOP, DenseEntries
 from dacli.numerics.transport.gains import Gains
+from dacli.numerics.transport.scaling import REACH, Scaling
 from dacli.numerics.transport.sparse import SparseEntries, is_sparse, near_tops
 from dacli.numerics.transport.supply import FixedSupply, RelaxedSupply
 from dacli.numerics.transport.terms import Relaxation
@@ -17,56 +17,9 @@ from dacli.numerics.transport.tiled import TiledEntries
 _LEAST_COLUMN = -78.0
 """With ROW_TOP and REACH, this keeps the sums of a sweep within float32's e^-87 to e^88."""
 
-REACH = 96.0
-"""How far offsets may spread before entries that were raised to the floor begin to count."""
 
 _MOST_CHEAP_FEATURES = 128
 """Up to this width every build repeats the product, which halves the memory."""
-_ROWS_PER_COARSE_ROW = 16
-_COARSE_BYTES = 250_000_000
-_REGIONS = 128
-
-
-@dataclass(frozen=True)
-class Scaling:
-    """The plan rows[i] * kernel[i, j] * columns[j], whose rows have their right masses."""
-
-    offsets: Array
-    """What the potentials have gained since the kernel was built, from 0 to REACH."""
-    masses: Array
-    """The plan's row sums."""
-    rows: Array
-    row_sums: Array
-    """Of kernel[i, j] * columns[j]."""
-    columns: Array
-    arrivals: Array
-    """The plan's column sums."""
-    shortfalls: Array
-    """The demand less the arrivals."""
-    error: float
-    missing: float
-    """A bound on the mass that the entries left out of the kernel would carry."""
-    objective: float
-    """The semi-dual, which the best offsets maximise; comparable within one kernel."""
-
-    @property
-    def headroom(self) -> float:
-        """How much further the offsets can spread before the kernel has to be built again."""
-        return REACH - float(self.offsets.max())
-
-    def meets(self, goal: float) -> bool:
-        # One starved column can hide in the L1 error, and what is carried to it would be wrong.
-        return self.error <= goal and bool((self.shortfalls <= self.arrivals).all())
-
-    def improves_on(self, other: "Scaling", rounding: float = 0.0) -> bool:
-        """Judge by the objective, and by its slopes where rounding hides its change."""
-        noise = 4 * float(np.finfo(self.columns.dtype).eps) + 1e-13 + rounding
-        gain = self.objective - other.objective
-        if abs(gain) > noise:
-            return gain > 0
-        move = self.offsets - other.offsets
-        slopes = self.shortfalls + other.shortfalls
-        return bool(slopes @ (move - move.mean()) > 0) or self.error < other.error
 
 
 class Kernel:
@@ -79,7 +32,7 @@ class Kernel:
         self, gains: Gains, shares: Array, goal: float, relaxation: Relaxation | None
     ) -> None:
         self.shape = gains.shape
-        self._shares, self._relaxation = shares, relaxation
+        self.shares, self._relaxation = shares, relaxation
         self.demand = np.full(gains.shape[1], 1 / gains.shape[1])
         self.eps = math.inf
         # Each pass draws afresh, or one unlucky sample would slow them all.
@@ -99,22 +52,18 @@ class Kernel:
         terms = self.gains, eps, self._absorbed
         if is_sparse(*terms, self._depth):
             return self._take(near_tops(*terms, self._depth))
-        return self._take(
-            DenseEntries(*terms) if self.gains.room else TiledEntries(*terms, self._rng)
-        )
+        if self.gains.room:
+            return self._take(DenseEntries(*terms))
+        return self._take(TiledEntries(*terms, self._rng))
 
     @property
     def is_tiled(self) -> bool:
         return isinstance(self.entries, TiledEntries)
 
-    def of_few_rows(self, goal: float) -> "Kernel":
-        """Return the problem of rows that are drawn by their shares, and few enough to keep."""
-        height = self.shape[0]
-        fitting = _COARSE_BYTES / self.gains.bytes
-        count = max(int(height * min(fitting, 1 / _ROWS_PER_COARSE_ROW)), 1)
-        rows = _even_sample(self.gains, self._shares, count)
+    def of_rows(self, rows: Array, goal: float) -> "Kernel":
+        """Return the problem of some rows, with equal shares."""
         relaxation = self._relaxation and self._relaxation.of_rows(rows)
-        return Kernel(self.gains.of_rows(rows), np.full(count, 1 / count), goal, relaxation)
+        return Kernel(self.gains.of_rows(rows), np.full(len(rows), 1 / len(rows)), goal, relaxation)
 
     def stand_in(self, plan: Scaling) -> tuple["Kernel", Scaling]:
         """Return the sample of a tiled kernel and its plan.
@@ -133,9 +82,9 @@ class Kernel:
     def _take(self, entries: DenseEntries | SparseEntries) -> Scaling:
         self.entries = entries
         if self._relaxation:
-            self.supply = RelaxedSupply(entries, self._shares, self._relaxation, self.eps)
+            self.supply = RelaxedSupply(entries, self.shares, self._relaxation, self.eps)
         else:
-            self.supply = FixedSupply(entries, self._shares, self.eps)
+            self.supply = FixedSupply(entries, self.shares, self.eps)
         return self.scale(np.zeros(self.shape[1]))
 
     def scale(self, offsets: Array) -> Scaling:
@@ -199,12 +148,3 @@ class Kernel:
         shares = math.exp(ROW_TOP) / plan.row_sums * plan.columns[self.entries.favourites]
         returning = (1 - self.supply.softness) * plan.masses * shares**2
         return np.bincount(self.entries.favourites, returning, self.shape[1]) / plan.arrivals
-
-
-def _even_sample(gains: Gains, shares: Array, count: int) -> Array:
-    """Draw rows by their shares, region by region, so that no cluster gets too many by chance."""
-    rng = np.random.default_rng(0)
-    columns = rng.choice(gains.shape[1], _REGIONS)
-    regions = (gains.block(slice(None), columns) - gains.target_norms[columns]).argmax(axis=1)
-    order = np.lexsort((rng.random(len(shares)), regions))
-    return order[shares[order].cumsum().searchsorted((np.arange(count) + 0.5) / count)]

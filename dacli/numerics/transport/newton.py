@@ -12,7 +12,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.linalg import LinearOperator, cg, splu
 
 from dacli.core.arrays import Array
-from dacli.numerics.transport.kernel import Kernel, Scaling
+from dacli.numerics.transport.kernel import Kernel
+from dacli.numerics.transport.scaling import Scaling
 
 _HALVINGS = 6
 _MOST_GRADIENT_STEPS = 40

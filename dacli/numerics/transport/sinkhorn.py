@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.numerics.transport.kernel import Kernel, Scaling
+from dacli.numerics.transport.kernel import Kernel
+from dacli.numerics.transport.scaling import Scaling
 
 _MEMORY = 10
 _LONGEST_EXTRAPOLATION = 8.0
