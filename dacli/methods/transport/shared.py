@@ -11,6 +11,7 @@ from dacli.core.arrays import Array
 from dacli.core.errors import add_note
 from dacli.core.params import param
 from dacli.core.rows import Rows
+from dacli.features.lbp import distance_points
 from dacli.methods.base import Method, Task
 from dacli.numerics.transport import DEFAULT_TOL, AnySolver, Batches, Coupling, solver_for
 
@@ -54,7 +55,7 @@ class Transport(Method):
         source, target, size = task.source, task.target, self._batch_size(task)
         if not 0 < size < max(len(source.y), len(target)):
             return None
-        batches = Batches.dealt(source.rows.dense(), source.y, target.dense(), size, task.seed)
+        batches = Batches.dealt(*distance_points(source.rows, target), source.y, size, task.seed)
         add_note(
             f"{self.name} coupled {len(batches.pairs):,} batches of up to {size:,} samples a side, "
             "which approximates the coupling of the whole domains; -p batch=0 couples them whole, "
@@ -65,7 +66,7 @@ class Transport(Method):
     def solver(
         self, task: Task, batches: Batches | None, weights: Array | None = None
     ) -> AnySolver:
-        clouds = task.source.rows.dense(), task.target.dense()
+        clouds = distance_points(task.source.rows, task.target)
         return solver_for(*clouds, self.reg, self.tol, weights, batches)
 
     def chosen(self, task: Task, coupling: Coupling) -> dict[str, Any]:

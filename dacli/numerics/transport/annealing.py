@@ -7,12 +7,11 @@ from functools import partial
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.core.errors import SolverError
 from dacli.core.progress import Advance
 from dacli.numerics.transport.gains import Gains
 from dacli.numerics.transport.kernel import Kernel
-from dacli.numerics.transport.passes import coarse_rows, sampled_step
-from dacli.numerics.transport.scaling import Scaling
+from dacli.numerics.transport.passes import coarse_rows, converge_in_passes
+from dacli.numerics.transport.scaling import ROUNDING_LEVEL, Scaling
 from dacli.numerics.transport.sinkhorn import sinkhorn_steps
 
 _SHARPEST_START = 1000.0
@@ -25,8 +24,6 @@ _LONGEST_NEWTON_STEP = 16.0
 _MISSING_PER_ERROR = 2e3
 """The bound on the missing mass is loose, so a sparse kernel is useful well past it."""
 _MOST_STEPS = 600
-_MOST_PASSES = 100
-_ROUNDING_LEVEL = 1e-13
 _MOST_STEPS_AT_ROUNDING_LEVEL = 30
 
 
@@ -42,10 +39,15 @@ def anneal(kernel: Kernel, eps: float, start: Array | None, advance: Advance) ->
     previous = None
     patience = _SINKHORN_STEPS
     for stage in stages:
-        scaling, count = _converge(kernel, kernel.build(stage, potentials), patience, advance)
-        if count > patience:
-            patience = _SINKHORN_STEPS_AFTER_NEWTON
-        solved = kernel.potentials(scaling)
+        scaling = kernel.build(stage, potentials)
+        if kernel.gains.room:
+            scaling, count = _converge(kernel, scaling, patience, advance)
+            if count > patience:
+                patience = _SINKHORN_STEPS_AFTER_NEWTON
+            solved = kernel.potentials(scaling)
+        else:
+            steps, last = partial(_steps, patience=patience), stage == eps
+            scaling, solved = converge_in_passes(kernel, scaling, steps, advance, checked=last)
         # While eps is small, the potentials are close to linear in it.
         potentials = solved if previous is None else solved + (solved - previous) / _STAGE_RATIO
         previous = solved
@@ -69,13 +71,13 @@ def _converge(
 ) -> tuple[Scaling, int]:
     """Return the scaling that meets the goal, and the number of steps to it."""
     goal, steps = kernel.goal, _steps(kernel, scaling, patience)
-    futile = passes = 0
+    futile = 0
     for count in range(_MOST_STEPS):
         balanced = scaling.meets(goal)
         if balanced and scaling.missing <= goal:
             return scaling, count
-        futile += scaling.error < _ROUNDING_LEVEL
-        if futile > _MOST_STEPS_AT_ROUNDING_LEVEL or passes > _MOST_PASSES:
+        futile += scaling.error < ROUNDING_LEVEL
+        if futile > _MOST_STEPS_AT_ROUNDING_LEVEL:
             break
         # Sinkhorn's steps may be cut off at the kernel's reach; Newton's only work whole.
         headroom = 0 if count < patience else _LONGEST_NEWTON_STEP
@@ -84,20 +86,13 @@ def _converge(
             or scaling.headroom <= headroom
             or scaling.missing > max(_MISSING_PER_ERROR * scaling.error, goal)
         )
-        if kernel.is_tiled:
-            passes += 1
-            scaling = sampled_step(kernel, scaling, partial(_steps, patience=patience))
-            steps = _steps(kernel, scaling, patience - count)
-        elif outdated:
+        if outdated:
             scaling = kernel.build(kernel.eps, kernel.potentials(scaling))
             steps = _steps(kernel, scaling, patience - count)
         else:
             scaling = next(steps)
         advance()
-    raise SolverError(
-        f"transport stalled at a marginal error of {scaling.error:.1e}; "
-        "raise tol or reg, or use reg=0 for the exact problem"
-    )
+    raise scaling.stalled()
 
 
 def _steps(kernel: Kernel, scaling: Scaling, patience: int) -> Iterator[Scaling]:

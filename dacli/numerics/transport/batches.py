@@ -33,7 +33,7 @@ class Batches:
     targets: list[Array]
 
     @classmethod
-    def dealt(cls, source: Array, classes: Array, target: Array, size: int, seed: int) -> "Batches":
+    def dealt(cls, source: Array, target: Array, classes: Array, size: int, seed: int) -> "Batches":
         """Deal parts of up to `size` >= 2 rows, each with its share of every class and region."""
         fewer = math.ceil(min(len(source), len(target)) / size)
         rng = np.random.default_rng(seed)

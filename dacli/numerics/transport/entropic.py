@@ -110,8 +110,8 @@ class EntropicSolver:
         if gains.dtype == np.float32 and cost < _LEAST_FLOAT32_COST * gains.spread:
             raise SolverError("the cost is lost in rounding")
         self._potentials = kernel.potentials(scaling)
-        if kernel.is_tiled:
-            kernel.entries.release()
+        if not gains.room:
+            kernel.entries.release()  # The last pass drew a sample too.
         return Coupling(gains.unit * math.sqrt(max(cost, 0)), error, self.reg, scaling.masses, plan)
 
 

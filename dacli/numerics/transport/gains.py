@@ -94,14 +94,9 @@ class Gains:
         return self._stored is not None
 
     @property
-    def spare_bytes(self) -> int:
-        """How much memory a kernel may take."""
-        return MATRIX_BYTES - self.stored * self.bytes
-
-    @property
     def room(self) -> int:
-        """How many more matrices of their size fit."""
-        return max(self.spare_bytes, 0) // self.bytes
+        """How many more matrices of their size fit in MATRIX_BYTES."""
+        return max(MATRIX_BYTES // self.bytes - self.stored, 0)
 
     @property
     def bytes(self) -> int:

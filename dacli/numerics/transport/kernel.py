@@ -50,15 +50,11 @@ class Kernel:
                 self.gains.store(spare=1)
         self.eps, self._absorbed = eps, potentials - potentials.mean()
         terms = self.gains, eps, self._absorbed
+        if not self.gains.room:
+            return self._take(TiledEntries(*terms, self._rng))
         if is_sparse(*terms, self._depth):
             return self._take(near_tops(*terms, self._depth))
-        if self.gains.room:
-            return self._take(DenseEntries(*terms))
-        return self._take(TiledEntries(*terms, self._rng))
-
-    @property
-    def is_tiled(self) -> bool:
-        return isinstance(self.entries, TiledEntries)
+        return self._take(DenseEntries(*terms))
 
     def of_rows(self, rows: Array, goal: float) -> "Kernel":
         """Return the problem of some rows, with equal shares."""

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from dacli.core.arrays import Array
+from dacli.core.errors import SolverError
 
 REACH = 96.0
 """How far offsets may spread before entries that were raised to the floor begin to count."""
+ROUNDING_LEVEL = 1e-13
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,15 @@ class Scaling:
         # One starved column can hide in the L1 error, and what is carried to it would be wrong.
         return self.error <= goal and bool((self.shortfalls <= self.arrivals).all())
 
+    def stalled(self) -> SolverError:
+        return SolverError(
+            f"transport stalled at a marginal error of {self.error:.1e}; "
+            "raise tol or reg, or use reg=0 for the exact problem"
+        )
+
     def improves_on(self, other: "Scaling", rounding: float = 0.0) -> bool:
         """Judge by the objective, and by its slopes where rounding hides its change."""
-        noise = 4 * float(np.finfo(self.columns.dtype).eps) + 1e-13 + rounding
+        noise = 4 * float(np.finfo(self.columns.dtype).eps) + ROUNDING_LEVEL + rounding
         gain = self.objective - other.objective
         if abs(gain) > noise:
             return gain > 0

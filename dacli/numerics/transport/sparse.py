@@ -15,8 +15,6 @@ LEAST_ENTRIES = 5_000_000
 """A smaller kernel is swept whole in less time than it takes to load SciPy."""
 
 _GREATEST_DENSITY = 0.1
-_BYTES_PER_ENTRY = 48
-"""Twice what an entry takes while the tiles' lists are joined, since their number is a guess."""
 _SAMPLE_ROWS = 32
 
 
@@ -26,9 +24,7 @@ def is_sparse(gains: Gains, eps: float, potentials: Array, depth: float) -> bool
         return False
     rows = slice(None, None, max(gains.shape[0] // _SAMPLE_ROWS, 1))
     tile, _, tops = gains.shifted(1, potentials)(rows, None)
-    density = np.mean(tile >= tops - eps * depth)
-    fits = density * math.prod(gains.shape) * _BYTES_PER_ENTRY <= gains.spare_bytes
-    return bool(density < _GREATEST_DENSITY and fits)
+    return bool(np.mean(tile >= tops - eps * depth) < _GREATEST_DENSITY)
 
 
 class Piece(NamedTuple):

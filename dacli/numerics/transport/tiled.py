@@ -57,7 +57,6 @@ class TiledEntries(DenseEntries):
     ) -> SparseEntries:
         """Hand over the sample, given the true sums K 1 and K' rows."""
         matrix = joined([self._pieces.pop(row) for row in sorted(self._pieces)], self.shape)
-        matrix.data *= (row_sums / matrix.sum(axis=1)).repeat(np.diff(matrix.indptr))
         # An outlier's column could never gain mass in the sample, so random rows send it the rest.
         counts = np.bincount(matrix.indices, minlength=self.shape[1])
         missed = column_sums - rows @ matrix
@@ -67,6 +66,7 @@ class TiledEntries(DenseEntries):
         senders = self._rng.choice(len(rows), len(thin), p=masses)
         places = senders.astype(np.int32), thin.astype(np.int32)
         matrix += type(matrix)((missed[thin] / _SENDERS / rows[senders], places), self.shape)
+        matrix.data *= (row_sums / matrix.sum(axis=1)).repeat(np.diff(matrix.indptr))
         return SparseEntries(matrix, self.favourites, self.tops, 0.0)
 
     def release(self) -> None:

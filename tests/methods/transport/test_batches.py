@@ -25,7 +25,7 @@ def drawn(n, m):
 @pytest.mark.parametrize("size", [2, 20, 64])
 def test_every_row_is_in_equally_many_batches_of_the_size_asked_for(n, m, size):
     source, classes, target = drawn(n, m)
-    pairs = Batches.dealt(source, classes, target, size, 0).pairs
+    pairs = Batches.dealt(source, target, classes, size, 0).pairs
     for parts, count in zip(zip(*pairs, strict=True), (n, m), strict=True):
         uses = np.bincount(np.concatenate(parts), minlength=count)
         assert uses.min() == uses.max() > 0
@@ -36,7 +36,7 @@ def test_every_row_is_in_equally_many_batches_of_the_size_asked_for(n, m, size):
 @pytest.mark.parametrize("reg", [0, 0.05])
 def test_each_block_of_the_plan_is_that_of_pot(reg):
     source, classes, target = drawn(120, 60)
-    batches = Batches.dealt(source, classes, target, 30, 0)
+    batches = Batches.dealt(source, target, classes, 30, 0)
     coupling = solver_for(source, target, reg, 1e-10, None, batches).solve()
     costs, expected = ot.dist(source, target), np.zeros((120, 60))
     eps = reg * costs[np.ix_(*batches.pairs[0])].mean()
@@ -53,7 +53,7 @@ def test_each_block_of_the_plan_is_that_of_pot(reg):
 def test_tolls_reach_the_rows_they_are_meant_for():
     source, _, target = drawn(90, 90)
     classes, wanted = np.arange(90) % 3, (target[:, 0].argsort().argsort() // 30)
-    batches = Batches.dealt(source, classes, target, 45, 0)
+    batches = Batches.dealt(source, target, classes, 45, 0)
     tolls = Tolls(classes, 100.0 * np.not_equal.outer(np.arange(3), wanted))
     carried = (
         solver_for(source, target, None, 1e-4, None, batches).solve(tolls).carry(np.eye(3)[classes])
@@ -63,7 +63,7 @@ def test_tolls_reach_the_rows_they_are_meant_for():
 
 def test_the_kernels_of_batches_are_not_kept():
     source, classes, target = drawn(20_000, 20_000)
-    batches = Batches.dealt(source, classes, target, 1000, 0)
+    batches = Batches.dealt(source, target, classes, 1000, 0)
     tracemalloc.start()
     solver_for(source, target, 0.1, 1e-4, None, batches).solve().carry(source)
     peak = tracemalloc.get_traced_memory()[1]
