@@ -12,6 +12,7 @@ from dacli.core.errors import InputError
 from dacli.core.parallel import serial_blas
 from dacli.core.rows import Rows
 from dacli.features.normalize import FillMissing, fill_missing
+from dacli.methods import models  # noqa: F401 (a stored run may hold any of them)
 from dacli.methods.stand_in import fit_stand_in
 from dacli.numerics.fingerprints import row_fingerprints
 from dacli.numerics.kernels import evenly_spaced
