@@ -104,7 +104,7 @@ def _verdict(diagnosed: Diagnosed, command: str) -> list[Block]:
             "method can label it"
         )
     if (fewest := min(found.source_count, found.target_count)) < _FEW_SAMPLES:
-        lines.append(f"With only {fewest} samples in a domain, all but a large change is missed")
+        lines.append(f"With only {fewest} samples in a domain, a shift is often missed or misnamed")
     return lines
 
 
