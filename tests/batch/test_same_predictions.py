@@ -10,17 +10,20 @@ import pandas as pd
 import pytest
 
 from dacli import Adapter
+from dacli.features.embedding import models
+from dacli.features.embedding.hog import Hog
 from dacli.methods import METHODS
 from dacli.pipeline.arrange import arrange_sources
 from dacli.pipeline.subsample import draw_per_class
+from tests.embedded import draw_domains
 from tests.problems import blobs
 
 QUICK = {"adversarial": {"steps": 10}}
 
 
-def repeated(dacli, number):
+def repeated(dacli, number, file="grid.yaml"):
     """Run a cell's commands, and return the predictions of its run."""
-    for line in dacli("batch grid.yaml --commands", number).out.splitlines():
+    for line in dacli("batch --commands", number, file).out.splitlines():
         dacli(line.removeprefix("dacli "))
     return dacli(f"predict -w dacli-work/cell-{number}").out
 
@@ -83,6 +86,24 @@ def test_each_kind_of_features(dacli, grid, jobs, donuts):
     assert cells[3]["features"]["threshold"] != "auto"
     for number in range(1, 6):
         assert repeated(dacli, number) == Path(f"out/cell-{number}.csv").read_text()
+
+
+def test_a_network_and_a_list_to_exclude_lie_beside_the_grid(dacli, grid, jobs, monkeypatch):
+    monkeypatch.setattr(models, "_load_network", lambda *_: Hog())
+    draw_domains()
+    Path("study/net").mkdir(parents=True)
+    Path("study/net/config.json").write_text('{"architecture": "stand-in"}')
+    Path("study/net/model.safetensors").write_text("one")
+    Path("study/bad.txt").write_text("b/x/000.png")
+    keys = {"data": "../pictures", "tasks": "{target: b}", "exclude": "bad.txt"}
+    file = grid("study/grid.yaml", features="net", methods="ot", **keys)
+    dacli("batch --predictions out", file)
+    predictions = Path("out/cell-1.csv").read_text()
+    assert repeated(dacli, 1, file) == predictions
+    assert len(predictions.splitlines()) == 12
+    assert "1 cached" in dacli("batch", file).err
+    Path("study/net/model.safetensors").write_text("another")
+    assert "1 done" in dacli("batch", file).err
 
 
 def test_the_commands_survive_a_shell(dacli, grid, jobs):
