@@ -93,15 +93,8 @@ class Portfolio:
     def _for_table(self) -> float:
         """Add the members, and return the weight of those that match the domains' means."""
         views, own = self.views, self.views.own
-        distances = Distances.of(views.shared.unmoved(), views.shared.moved(views.shares))
-        outside = _ramp(distances.outside, *_OUTSIDE)
-        moved = 0.15 + outside * (0.35 + 0.5 * _ramp(distances.by_offset, *_BY_OFFSET))
+        moved = self._weight_of_moving()
         curved = _ramp(views.votes.source_accuracy - views.line.source_accuracy, *_LEAD)
-        self.reasons.append(
-            f"an offset explains {np.clip(distances.by_offset, 0, 1):.0%} of the target's distance"
-            if outside > 0.5
-            else "the target lies among the source's rows"
-        )
         line, votes = views.line.beliefs, views.votes.beliefs
         neighbours = smoothed(own, (1 + curved) * votes + (1 - curved) * line[: own.sampled])
         self._add_in_place(1 - moved, curved)
@@ -114,7 +107,23 @@ class Portfolio:
             self._add("clusters", moved * curved * 2 / 3, members.clusters(own, weighed), own)
         return moved
 
+    def _weight_of_moving(self) -> float:
+        views = self.views
+        if views.by_offset_and_shares:
+            self.reasons.append("an offset and new class shares explain it")
+            return 1
+        distances = Distances.of(views.shared.unmoved(), views.shared.moved(views.shares))
+        outside, by_offset = _ramp(distances.outside, *_OUTSIDE), distances.by_offset
+        self.reasons.append(
+            f"an offset explains {np.clip(by_offset, 0, 1):.0%} of the target's distance"
+            if outside > 0.5
+            else "the target lies among the source's rows"
+        )
+        return 0.15 + outside * (0.35 + 0.5 * _ramp(by_offset, *_BY_OFFSET))
+
     def _add_in_place(self, weight: float, curved: float) -> None:
+        if weight <= 0:
+            return
         space = self.views.shared.unmoved()
         votes = normalised(members.votes(space.source, space.sample) * self.views.shares)
         self._add("source model", weight * (1 - curved) / 2, self.source_model)

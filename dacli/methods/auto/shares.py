@@ -3,12 +3,20 @@
 import numpy as np
 
 from dacli.core.arrays import Array
+from dacli.core.rows import Rows
 from dacli.methods.auto.space import Projection
-from dacli.numerics.softmax import softmax
+from dacli.methods.shift import Shift
+from dacli.numerics.softmax import log_softmax, softmax
 
 _SHRINKAGE = 0.1
 _LOG_ODDS_DEVIATION = 1.3
 _LOG_ODDS = np.linspace(-4, 4, 161)
+
+_EM_ROUNDS = 50
+_LEAST_GAIN = 0.05
+"""In log likelihood per row."""
+# Wrong shares do great harm, so the test must have had the rows to object, and not come near it.
+_FEWEST_ROWS, _LEAST_P_VALUE = 100, 0.1
 
 
 def likely_shares(projection: Projection) -> Array:
@@ -33,3 +41,41 @@ def likely_shares(projection: Projection) -> Array:
     fit = -width / 2 * np.log(np.square(offsets).sum(axis=1) + noise)
     share = softmax((fit - (_LOG_ODDS / _LOG_ODDS_DEVIATION) ** 2 / 2)[None])[0] @ second
     return np.array([1 - share, share])
+
+
+def shares_under_offset(projection: Projection, seed: int) -> Array | None:
+    """Return new class shares if they and one offset explain the whole shift.
+
+    Both are fitted by EM, with Gaussian classes. That is exact for a mere offset and misleading
+    otherwise, so the test for label shift has to agree once the offset is taken away.
+    """
+    source, target = projection.source, projection.target[: projection.sampled]
+    if len(target) < _FEWEST_ROWS:
+        return None
+    means, start = source.class_means(), source.shares()
+    residuals = source.rows.dense() - means[source.y]
+    within = residuals.T @ residuals / len(residuals)
+    within += (_SHRINKAGE * np.trace(within) / len(within) + 1e-6) * np.eye(len(within))
+    whitening = np.linalg.inv(np.linalg.cholesky(within)).T
+    rows, centres = target @ whitening, means @ whitening
+
+    def expect(shares: Array, origin: Array) -> tuple[float, Array]:
+        placed = centres - origin
+        scores = rows @ placed.T - np.square(placed).sum(axis=1) / 2 + np.log(shares)
+        posteriors = log_softmax(scores)
+        counts = np.exp(posteriors).sum(axis=0)
+        return float(np.mean(scores - posteriors)), (counts + start) / (len(rows) + 1)
+
+    def fit(origin: Array) -> tuple[float, Array]:
+        likelihood, shares = expect(start, origin)
+        for _ in range(_EM_ROUNDS):
+            likelihood, shares = expect(shares, shares @ centres)
+        return likelihood, shares
+
+    matched, in_place = start @ centres, projection.move @ whitening
+    likelihood, shares = max(fit(matched), fit(in_place), key=lambda found: found[0])
+    # Each free share gains a little by chance.
+    if likelihood - expect(start, matched)[0] < _LEAST_GAIN + 2 * len(start) / len(rows):
+        return None
+    left = Shift.of(source, Rows.of(target + shares @ means), seed)
+    return shares if left.shares_p_value > _LEAST_P_VALUE else None

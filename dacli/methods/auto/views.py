@@ -9,7 +9,7 @@ from dacli.core.parallel import thread_map
 from dacli.methods.auto import members
 from dacli.methods.auto.evidence import Trial
 from dacli.methods.auto.scaling import Features
-from dacli.methods.auto.shares import likely_shares
+from dacli.methods.auto.shares import likely_shares, shares_under_offset
 from dacli.methods.auto.space import Projection, Space
 from dacli.methods.base import Task
 
@@ -22,6 +22,8 @@ _PER_CLASS = 30
 class Views:
     alike: bool
     """Whether the features are many columns of one kind."""
+    by_offset_and_shares: bool
+    """Whether the two explain the whole shift."""
     shares: Array
     """The target's likely class shares."""
     shared: Projection
@@ -45,11 +47,13 @@ class Views:
             lambda scale: Projection.of(source, features, scale, task.seed),
             [features.shared, features.own],
         )
-        shares = likely_shares(apart)
-        own = apart.moved(shares)
+        fitted = None if features.alike else shares_under_offset(shared, task.seed)
+        shares = likely_shares(apart) if fitted is None else fitted
+        # New shares change the columns' deviations, which then say nothing of their scales.
+        own = (apart if fitted is None else shared).moved(shares)
         voting = shared.moved(shares) if features.alike else own
         line, votes = thread_map(
             lambda trial: Trial.of(trial[0], trial[1], trial[2], shares),
             [(members.line, own.source, own.target), (members.votes, voting.source, voting.sample)],
         )
-        return Views(features.alike, shares, shared, own, voting, line, votes)
+        return Views(features.alike, fitted is not None, shares, shared, own, voting, line, votes)
