@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 Exclude = Annotated[
     str | None, Option(metavar="FILE", help="Leave out the samples whose ids this file lists.")
 ]
+Drop = Annotated[
+    list[str] | None, Option(metavar="COLUMN", help="Do not use this column; repeatable.")
+]
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook to read.")]
 
 
@@ -41,6 +44,7 @@ def read_options(
     label: o.LabelColumn = None,
     domain: o.DomainColumn = None,
     id_column: o.IdColumn = None,
+    drop: Drop = None,
     relabel: o.Relabel = None,
     exclude: Exclude = None,
     skip_unreadable: o.SkipUnreadable = False,
@@ -65,6 +69,7 @@ def read_options(
         samples_in=samples_in,
         sheet=sheet,
         exclude=exclude,
+        drop=tuple(drop or ()),
     )
 
 

@@ -51,7 +51,7 @@ def predict(
       dacli predict new.csv --model model.npz
     """
     from dacli.report.predictions import prediction_text
-    from dacli.store.files import output_file
+    from dacli.store.files import write_text
     from dacli.store.workdir import Workdir
 
     if model and run is not None:
@@ -76,10 +76,9 @@ def predict(
         asked = Request(path, options, network, device)
         done = with_model_file(model, asked) if model else with_run(Workdir(workdir), run, asked)
 
-    pieces = prediction_text(done, form)
+    pieces = prediction_text(done, "json" if output and output.suffix == ".json" else form)
     if output:
-        with output_file(output) as file:
-            file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
+        write_text(output, pieces)
     else:
         for piece in pieces:
             write(piece)

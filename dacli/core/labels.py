@@ -18,22 +18,31 @@ NO_CLASS = -1
 # Leading zeros make a code such as 007, which is not the number 7.
 _WHOLE_NUMBER = re.compile(r"(?:\+|(-))?(0|[1-9][0-9]*)(?:\.0*)?")
 _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]*)?")
+# As numpy.savetxt and MATLAB write every number. A code such as 1E5 has no such form.
+_SCIENTIFIC = re.compile(r"[+-]?[0-9]\.[0-9]+[eE][+-]0?0[0-9]")
 
 
 def label_key(label: str) -> str:
     """Return the text that all spellings of one label share: `1`, `+1`, `1.0`; `Top`, `top `."""
-    text = unicodedata.normalize("NFC", label.strip().casefold())
+    text = unicodedata.normalize("NFC", _spelling(label).casefold())
     whole = _WHOLE_NUMBER.fullmatch(text)
     if whole is None:
         return text
     return "0" if whole[2] == "0" else (whole[1] or "") + whole[2]
 
 
+def _spelling(label: str) -> str:
+    text = label.strip()
+    return (
+        np.format_float_positional(float(text), trim="-") if _SCIENTIFIC.fullmatch(text) else text
+    )
+
+
 def class_names(labels: Iterable[str]) -> tuple[str, ...]:
     """Return one spelling of each label, sorted: numbers by value, then words."""
     names: dict[str, str] = {}
     # The shortest spelling, rather than the first, so that row order has no say.
-    for label in sorted({str(label).strip() for label in labels}, key=lambda s: (len(s), s)):
+    for label in sorted({_spelling(str(label)) for label in labels}, key=lambda s: (len(s), s)):
         names.setdefault(label_key(label), label)
     names.pop(UNLABELLED, None)
     return tuple(names[key] for key in sorted(names, key=_rank))

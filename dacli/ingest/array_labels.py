@@ -9,7 +9,7 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.core.labels import UNLABELLED
 from dacli.core.memory import require_memory
-from dacli.ingest.formats import suffix_of
+from dacli.ingest.formats import decoding, suffix_of
 from dacli.ingest.stored_arrays import Stored, is_vector, shape_text, type_text
 
 
@@ -30,7 +30,9 @@ def label_texts(stored: Stored, count: int) -> Array:
     if labels.dtype == object:
         return np.array([_cell_text(stored, cell) for cell in labels.ravel()])
     values, positions = np.unique(labels.ravel(), return_inverse=True)
-    return np.array([_text(value) for value in values])[positions]
+    # Bytes that are no characters show only now.
+    with decoding(stored.path, "save it again"):
+        return np.array([_text(value) for value in values])[positions]
 
 
 def _from_one_hot(stored: Stored, rows: Array) -> Array:

@@ -16,6 +16,7 @@ from dacli.ingest.named_table import Table
 from dacli.ingest.rows import column_key
 
 _ROWS_AT_A_TIME = 2048
+_TRUTH = {"true": 1.0, "false": 0.0, "": np.nan}
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,10 @@ def label_numbers(table: Table, key: str) -> Array:
 def _numbers(cells: Cells, alternative: str) -> Array:
     table, values = cells.table, cells.values
     if cells.texts is not None:
-        parsed = [_number(text, table.decimal) for text in cells.texts]
+        # One program writes true and false where another writes 1 and 0.
+        parsed = [_TRUTH.get(text.lower()) for text in cells.texts]
+        if None in parsed:
+            parsed = [_number(text, table.decimal) for text in cells.texts]
         is_stray = np.array([value is None for value in parsed])[values]
         if is_stray.any():
             first = int(is_stray.argmax())

@@ -11,16 +11,25 @@ from dacli.core.labels import class_names
 from dacli.core.recipe import Column
 from dacli.ingest.cells import is_date, looks_numeric
 from dacli.ingest.column_cells import Cells, cells_of
+from dacli.ingest.label_copies import gives_labels, is_named_like, label_codes
 from dacli.ingest.named_table import Roles, Table
 
 _ID_NAME = re.compile(
     r"(?i:(.*[\s_.-])?(id|uuid)|id[\s_.-].*|index|idx|row|row[\s_.]?(names?|number|no)|#"
-    r"|unnamed: 0(\.\d+)?|file(name)?|path)|.*[a-z](Id|ID)"
+    r"|unnamed: 0(\.\d+)?|\.\.\.1|file(name)?|path)|.*[a-z](Id|ID)"
+)
+# Names that a measurement may have too. R calls a column of row names X when it reads it back.
+_MAYBE_ID_NAME = re.compile(
+    r"(?i:(.*[\s_.-])?(no|nr|num|number|key)\.?|level_0|sample|subject|patient|case|obs)"
+    r"|.*[a-z](No|Nr|Number)|X(\.\d+)?|V1"
 )
 _UNNAMED = re.compile(r"Unnamed: [0-9]+")
 # With fewer rows than this, a column can count up or never repeat by chance.
 _ID_EVIDENCE = 20
 _MANY_NUMBERS = 10
+# Measurements expected to repeat this often would fail to do so one time in twenty.
+_TELLING_REPEATS = 3
+_GIVES_LABELS = "Columns that alone give the label (--drop those that were made from it)"
 
 
 def choose_features(tables: Sequence[Table], roles: Roles) -> tuple[list[Column], tuple[str, ...]]:
@@ -32,15 +41,26 @@ def choose_features(tables: Sequence[Table], roles: Roles) -> tuple[list[Column]
         row_names.update(map(list(table.names).__getitem__, table.grid.index_columns))
     kept: list[Column] = []
     reports: dict[str, list[str]] = {}
+    labels = label_codes(tables, None if roles.continuous_label else roles.label)
     for key, name in names.items():
         if key in (roles.label, roles.domain, roles.id):
+            continue
+        if key in roles.dropped:
+            reports.setdefault("Columns left out by --drop", []).append(name)
             continue
         column = [cells_of(table, key) for table in tables if key in table.names]
         is_forced = key in roles.categorical
         is_text = is_forced or _is_text(column)
         levels = class_names(t for cells in column for t in cells.texts or ()) if is_text else None
         reason = _reason_to_leave_out(name, column, levels, is_forced)
-        if reason := "as the saved index" if key in row_names and not is_forced else reason:
+        if key in row_names and not is_forced:
+            reason = "as the saved index"
+        if not (reason or is_forced) and gives_labels(column, labels):
+            if is_named_like(name, names[roles.label or ""]):
+                reason = "as the label in another form"
+            else:
+                reports.setdefault(_GIVES_LABELS, []).append(name)
+        if reason:
             reports.setdefault(f"Columns left out {reason}", []).append(name)
             continue
         _require_everywhere(tables, key, name)
@@ -82,10 +102,7 @@ def _reason_to_leave_out(
     if is_forced:
         return None
     if levels is None:
-        is_id = (has_id_name(name) and not any(map(_has_fractions, column))) or (
-            filled >= _ID_EVIDENCE and _counts_rows(column)
-        )
-        return "as ids or row numbers" if is_id else None
+        return "as ids or row numbers" if _numbers_are_ids(name, column, filled) else None
     if 2 * sum(cells.where(is_date).sum() for cells in column) > filled:
         return "as dates"
     if _UNNAMED.fullmatch(name) and 2 * filled < sum(len(cells.values) for cells in column):
@@ -96,8 +113,29 @@ def _reason_to_leave_out(
     return None
 
 
+def _numbers_are_ids(name: str, column: list[Cells], filled: int) -> bool:
+    if has_id_name(name) and not any(map(_has_fractions, column)):
+        return True
+    if filled < _ID_EVIDENCE:
+        return False
+    return _counts_rows(column) or (bool(_MAYBE_ID_NAME.fullmatch(name)) and _numbers_rows(column))
+
+
+def _numbers_rows(column: list[Cells]) -> bool:
+    """Tell whether whole numbers never repeat in a file, though so many in their range should."""
+    expected = 0.0
+    for cells in column:
+        values = cells.values
+        if cells.texts is not None or not np.isfinite(values).all() or _has_fractions(cells):
+            return False
+        if len(np.unique(values)) < len(values):
+            return False
+        expected += len(values) * (len(values) - 1) / (2 * (np.ptp(values) + 1))
+    return expected > _TELLING_REPEATS
+
+
 def _has_fractions(cells: Cells) -> bool:
-    return bool((np.modf(cells.values)[0] > 0).any())
+    return bool((np.abs(np.modf(cells.values)[0]) > 0).any())
 
 
 def _never_repeats(cells: Cells) -> bool:
@@ -124,5 +162,5 @@ def _require_everywhere(tables: Sequence[Table], key: str, name: str) -> None:
             instead = f" (it has {listing(extra, 3)})" if extra else ""
             raise InputError(
                 f"{table.grid.place}: lacks the column {name!r} of {owner.grid.place}{instead}; "
-                "give all files the same columns"
+                f"give all files the same columns, or add --drop {name!r}"
             )

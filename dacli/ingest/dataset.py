@@ -13,7 +13,7 @@ from dacli.ingest.inventory import Survey
 from dacli.ingest.layout import DataFile, PictureFolder
 from dacli.ingest.matrices import read_matrices
 from dacli.ingest.options import ReadOptions
-from dacli.ingest.relabel import relabel, spelling_notes
+from dacli.ingest.relabel import label_notes, relabel, without_placeholders
 from dacli.ingest.sheet import open_grids
 from dacli.ingest.sources import open_sources
 from dacli.ingest.svmlight import is_svmlight, read_svmlight
@@ -58,7 +58,9 @@ def read_dataset(survey: Survey) -> Dataset:
     for pairs, origin in ((declared.labels, declared.path.name), (options.relabel, "--relabel")):
         domains, unused = relabel(domains, pairs, origin)
         notes += unused
-    notes += spelling_notes(domains)
+    domains = without_placeholders(domains)
+    if not options.continuous_label:
+        notes += label_notes(domains)
     recipe["shape"] = list(domains[0].samples.shape[1:])
     return Dataset(tuple(domains), recipe, declared.sources, declared.target, tuple(notes))
 
@@ -66,7 +68,6 @@ def read_dataset(survey: Survey) -> Dataset:
 def _read_files(files: list[DataFile], options: ReadOptions) -> tuple[_Found, Recipe, list[str]]:
     """Return each file's domains, how they were read, and notes."""
     arrays = [file for file in files if suffix_of(file.path) in ARRAY_SUFFIXES]
-    found: _Found = dict(zip(arrays, read_matrices(arrays, options), strict=True))
     sparse: dict[DataFile, Text] = {}
     sources: list[tuple[DataFile, str, Text | Grid]] = []
     for file in (file for file in files if file not in arrays):
@@ -75,6 +76,7 @@ def _read_files(files: list[DataFile], options: ReadOptions) -> tuple[_Found, Re
                 sparse[file] = source
             else:
                 sources.append((file, name, source))
+    found: _Found = dict(zip(arrays, read_matrices(arrays, options, bool(sources)), strict=True))
     if options.sheet is not None and not any(is_workbook(file.path) for file in files):
         raise InputError("--sheet names a sheet, but no input is a workbook; leave it out")
     domains, first = read_svmlight(list(sparse.values()), [file.name for file in sparse])
@@ -83,7 +85,7 @@ def _read_files(files: list[DataFile], options: ReadOptions) -> tuple[_Found, Re
     )
     found |= {file: [domain] for file, domain in zip(sparse, domains, strict=True)}
     if not sources:
-        flags = {"--domain": options.domain, "--id": options.id}
+        flags = {"--domain": options.domain, "--id": options.id, "--drop": options.drop or None}
         if not arrays:
             flags["--label"] = options.label
         if given := [flag for flag, value in flags.items() if value is not None]:

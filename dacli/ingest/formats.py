@@ -21,6 +21,13 @@ _PICTURE_NAME = re.compile(
 _PICTURE_START = re.compile(
     rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|BM....\0\0\0\0|II[*+]\0|MM\0[*+]|RIFF....WEBP", re.S
 )
+_PREDICTIONS = re.compile(rb'id,label,confidence,"?p_')
+_NOT_THE_FILE = {
+    "a web page; download the data again, or save its table as CSV": re.compile(
+        rb"(\xef\xbb\xbf)?\s*<(!doctype html|html)", re.I
+    ),
+    "a pointer to a file in Git LFS; run `git lfs pull`": re.compile(rb"version \S+git-lfs"),
+}
 _WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _NOT_READ = {
     suffix: advice
@@ -69,6 +76,14 @@ def is_picture(path: Path) -> bool:
         return _PICTURE_START.match(first_bytes(path, 12)) is not None
 
 
+def holds_predictions(path: Path) -> bool:
+    """Tell whether `dacli predict` wrote this file, which is then neither data nor true labels."""
+    if not is_file(path):
+        return False
+    with reading(path):
+        return _PREDICTIONS.match(first_bytes(path, 32)) is not None
+
+
 def is_workbook(path: Path) -> bool:
     """Go by the content too: many a file called `.xls` is plain text."""
     with reading(path):
@@ -86,6 +101,11 @@ def refuse_unsupported(path: Path) -> None:
         raise InputError(f"{path}: not a regular file; save the data to a file and give that")
     if is_picture(path):
         raise InputError(f"{path}: one picture is no domain; give the folder that holds it")
+    with reading(path):
+        start = first_bytes(path, 64)
+    for content, pattern in _NOT_THE_FILE.items():
+        if pattern.match(start):
+            raise InputError(f"{path}: holds {content}")
 
 
 @contextmanager

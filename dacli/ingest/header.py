@@ -60,8 +60,10 @@ def _column(rows: list[Row], column: int) -> list[str]:
 def is_header(cells: list[str], body: list[Row], label: str | None) -> bool:
     position = column_position(label, len(cells))
     names = _label_names(label, len(cells))
+    # A name that the user gave may be a label too, as in a column `spam` of spam and ham.
+    is_given = label is not None and position is None
     if any(
-        column_key(cell) in names and cell not in _column(body, column)
+        column_key(cell) in names and (is_given or cell not in _column(body, column))
         for column, cell in enumerate(cells)
     ):
         return True

@@ -72,11 +72,12 @@ def survey(inputs: Sequence[Input], options: ReadOptions) -> Survey:
 
 
 def _chosen(options: ReadOptions) -> dict[str, object]:
-    """Keep stored digests true: they know of no sheet, and a file counts by its content."""
+    """Keep stored digests true: they lack the later options, and a file counts by its content."""
     chosen = asdict(options)
     del chosen["exclude"]
-    if options.sheet is None:
-        del chosen["sheet"]
+    for later in ("sheet", "drop"):
+        if not chosen[later]:
+            del chosen[later]
     return chosen
 
 

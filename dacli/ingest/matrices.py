@@ -1,6 +1,5 @@
-"""Domains from array files: which array holds the samples, which the labels, and which way up."""
+"""Domains from array files: which way up the samples lie, and in what type."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,27 +7,25 @@ import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.domain import Domain
-from dacli.core.errors import InputError, listing
 from dacli.core.memory import require_memory
 from dacli.core.sparse import sparse_samples
 from dacli.ingest.array_files import load_arrays
-from dacli.ingest.array_labels import dense_labels, first_class, label_texts
+from dacli.ingest.array_labels import label_texts
+from dacli.ingest.array_names import find_domains, new_samples_key, require_array
 from dacli.ingest.formats import suffix_of
 from dacli.ingest.layout import DataFile
 from dacli.ingest.options import ReadOptions
-from dacli.ingest.stored_arrays import Stored, is_vector, shape_text, type_text
-
-_SAMPLE_KEYS = ("x", "fts", "fea", "feas", "features", "data", "images")
-_LABEL_KEYS = ("y", "labels", "gnd", "label", "target")
-_ROLE_KEYS = {
-    "source": (("x_src", "xs", "x_source"), ("y_src", "ys", "y_source")),
-    "target": (("x_tar", "xt", "x_target"), ("y_tar", "yt", "y_target")),
-}
+from dacli.ingest.stored_arrays import Stored, is_vector, type_text
 
 
-def read_matrices(files: Sequence[DataFile], options: ReadOptions) -> list[list[Domain]]:
+def read_matrices(
+    files: Sequence[DataFile], options: ReadOptions, has_tables: bool
+) -> list[list[Domain]]:
     """Return each file's domains. Pictures keep their size and colours."""
-    found = [_find_domains(file, options) for file in files]
+    loaded = [load_arrays(file.path) for file in files]
+    if options.label is not None and not has_tables:
+        require_array(options.label, loaded)
+    found = [find_domains(*pair, options.label) for pair in zip(files, loaded, strict=True)]
     labelled_widths = {
         stored.samples.shape[1 - axes[0]]
         for domains in found
@@ -44,79 +41,13 @@ def read_matrices(files: Sequence[DataFile], options: ReadOptions) -> list[list[
 def read_new_matrix(file: DataFile, shape: Sequence[int], samples_in: str | None) -> Domain:
     """Read samples like those of `shape`, whatever their labels; of two domains, the target."""
     arrays = load_arrays(file.path)
-    names = (*_ROLE_KEYS["target"][0], *_ROLE_KEYS["source"][0])
-    key = _key(arrays, names) or _samples_key(file, arrays, _key(arrays, _LABEL_KEYS))
+    key = new_samples_key(file, arrays)
     samples = arrays[key]
     if samples.shape == tuple(shape):
         samples = samples[np.newaxis]
     notes = (f"The samples are the array {key!r}.",) if len(arrays) > 1 else ()
     stored = Stored(file.name, file.path, key, samples, None, notes)
     return _domain(stored, {shape[0]}, samples_in if len(set(samples.shape)) == 1 else None)
-
-
-def _find_domains(file: DataFile, options: ReadOptions) -> list[Stored]:
-    arrays = load_arrays(file.path)
-    keys = {
-        role: (samples, _key(arrays, label_keys))
-        for role, (sample_keys, label_keys) in _ROLE_KEYS.items()
-        if (samples := _key(arrays, sample_keys))
-    }
-    if len(keys) == 2 and file.one_domain:
-        raise InputError(
-            f"{file.path}: holds two domains, source and target; give it as a plain path"
-        )
-    if len(keys) < 2:
-        keys = {file.name: next(iter(keys.values()), None) or _only_pair(file, arrays, options)}
-    unused = [key for key in arrays if all(key not in pair for pair in keys.values())]
-    domains = []
-    for name, (x, y) in keys.items():
-        notes = [f"Arrays not used: {listing(unused)}."] if unused else []
-        if y and (unused or y.lower() not in _LABEL_KEYS) and len(keys) == 1:
-            notes.append(f"The labels are the array {y!r}.")
-        if y and not is_vector(arrays[y]):
-            notes.append(f"One-hot labels are numbered from {first_class(file.path)}.")
-        labels = dense_labels(file.path, arrays[y]) if y else None
-        domains.append(Stored(name, file.path, x, arrays[x], labels, (*notes,)))
-    return domains
-
-
-def _key(arrays: dict[str, Array], names: Sequence[str]) -> str | None:
-    """Return the key that is, in any letter case, the earliest of `names`."""
-    return next((key for name in names for key in sorted(arrays) if key.lower() == name), None)
-
-
-def _only_pair(
-    file: DataFile, arrays: dict[str, Array], options: ReadOptions
-) -> tuple[str, str | None]:
-    labels = options.label if options.label in arrays else _key(arrays, _LABEL_KEYS)
-    samples = _samples_key(file, arrays, labels)
-    vectors = [key for key in arrays if key != samples and _may_label(arrays[key], arrays[samples])]
-    if labels is None and len(vectors) > 1:
-        raise InputError(
-            f"{file.path}: {listing(vectors)} could each be the labels; choose with --label NAME"
-        )
-    return samples, labels or next(iter(vectors), None)
-
-
-def _samples_key(file: DataFile, arrays: dict[str, Array], labels: str | None) -> str:
-    matrices = [key for key in arrays if key != labels and not is_vector(arrays[key])]
-    samples = _key(arrays, _SAMPLE_KEYS) or (matrices[0] if len(matrices) == 1 else None)
-    if samples is None:
-        held = (
-            listing(f"{key} ({shape_text(array)})" for key, array in arrays.items()) or "no array"
-        )
-        raise InputError(
-            f"{file.path}: cannot tell which array holds the samples among {held}; "
-            "save them as X and the labels as y"
-        )
-    return samples
-
-
-def _may_label(array: Array, samples: Array) -> bool:
-    # Text as long as a row is more likely to name the columns.
-    either_way = samples.ndim == 2 and array.dtype.kind in "biuf"
-    size = math.prod(array.shape)
-    return is_vector(array) and size > 1 and size in samples.shape[: 2 if either_way else 1]
 
 
 def _sample_axes(stored: Stored, widths: set[int]) -> list[int]:

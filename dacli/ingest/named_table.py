@@ -18,6 +18,7 @@ class Roles:
     domain: str | None
     id: str | None
     categorical: frozenset[str]
+    dropped: frozenset[str]
     continuous_label: bool
 
 
@@ -51,7 +52,7 @@ def parse_tables(
             if key is not None and key not in columns:
                 raise InputError(f"{grid.place}: has no column {key!r}; add it as in other files")
         class_column = None if roles.continuous_label else roles.label
-        apart = {class_column, roles.domain, roles.id, *roles.categorical}
+        apart = {class_column, roles.domain, roles.id, *roles.categorical, *roles.dropped}
         tables.append(parse_table(grid, columns, apart, options.decimal))
     return tables, roles
 
@@ -131,8 +132,9 @@ def _find_roles(
 
     domain, id_ = find("--domain", options.domain), find("--id", options.id)
     label = find("--label", options.label)
+    dropped = frozenset(filter(None, (find("--drop", name) for name in options.drop)))
     if label is None and needs_label is not None:
-        usual = [key for key in LABEL_NAMES if key in known and key not in (domain, id_)]
+        usual = [key for key in LABEL_NAMES if key in known and key not in (domain, id_, *dropped)]
         # Beside a better name, y is a coordinate.
         usual = [key for key in usual if key != "y"] or usual
         if len(usual) > 1 or (needs_label and not usual):
@@ -141,10 +143,11 @@ def _find_roles(
                 choices = f"a number from 1 to {len(every)} or last, as there is no header"
             raise InputError(f"{path}: which column holds the labels? Give --label {choices}")
         label = next(iter(usual), None)
-    chosen = [key for key in (label, domain, id_) if key is not None]
+    chosen = [key for key in (label, domain, id_, *dropped) if key is not None]
     if len(set(chosen)) < len(chosen):
-        raise InputError(f"{path}: --label, --domain and --id must name different columns")
+        raise InputError(f"{path}: --label, --domain, --id and --drop must name different columns")
     categorical = [find("--categorical", name) for name in options.categorical]
     for grid, columns in zip(grids, names, strict=True):
         categorical += map(list(columns).__getitem__, grid.coded_columns)
-    return Roles(label, domain, id_, frozenset(filter(None, categorical)), options.continuous_label)
+    forced = frozenset(filter(None, categorical))
+    return Roles(label, domain, id_, forced, dropped, options.continuous_label)

@@ -34,6 +34,8 @@ class ReadOptions:
     """The sheet of a workbook to read."""
     exclude: str | None = None
     """The path of a file that names samples to leave out."""
+    drop: tuple[str, ...] = ()
+    """Columns that are not to be features."""
 
     def __post_init__(self) -> None:
         if min(self.size) < 3:

@@ -26,7 +26,7 @@ class Originals:
             if hashed
         }
         files = [part for part in survey.parts if isinstance(part, DataFile)]
-        for domains in read_matrices(files, survey.options):
+        for domains in read_matrices(files, survey.options, has_tables=False):
             for pixels in (pixels for domain in domains for pixels in domain.samples):
                 self._readers[array_hash(pixels)] = partial(array_colour, pixels)
 

@@ -15,6 +15,7 @@ from dacli.ingest.formats import (
     ARRAY_SUFFIXES,
     has_data_name,
     has_picture_name,
+    holds_predictions,
     reading,
     stem_of,
     suffix_of,
@@ -38,7 +39,7 @@ def is_picture_list(path: Path) -> bool:
 
 
 def is_label_table(path: Path) -> bool:
-    if stem_of(path).lower() not in ("labels", "label"):
+    if stem_of(path).lower() not in ("labels", "label") or holds_predictions(path):
         return False
     if suffix_of(path) in _LIST_SUFFIXES:
         # Many a labels.txt holds only the names of the classes.

@@ -1,13 +1,17 @@
-"""Rename and merge labels."""
+"""Rename and merge labels, and point out those that may not be meant as classes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from dacli.core.domain import Domain
 from dacli.core.errors import InputError, listing
-from dacli.core.labels import label_key
+from dacli.core.labels import UNLABELLED, label_key
+from dacli.ingest.cells import is_missing, number
+
+_FEWEST_QUANTITIES = 20
 
 
 def relabel(
@@ -33,10 +37,42 @@ def relabel(
     return renamed, [f"{origin} renames {listing(unused)}, which no sample has."] if unused else []
 
 
-def spelling_notes(domains: Sequence[Domain]) -> list[str]:
-    """Report the spellings that count as one label."""
+def without_placeholders(domains: list[Domain]) -> list[Domain]:
+    """Unlabel a domain that has only `NA` or `?`, as R and Weka write it, if no other uses that."""
+    sets = [_distinct(domain) for domain in domains]
+    classes = {label_key(each) for one in sets if not all(map(is_missing, one)) for each in one}
+    return [
+        replace(
+            domain,
+            labels=np.full(len(domain.labels), UNLABELLED),
+            notes=(*domain.notes, f"Its only label is {listing(sorted(one))}, so it has none."),
+        )
+        if one and classes and all(map(is_missing, one)) and classes.isdisjoint(map(label_key, one))
+        else domain
+        for domain, one in zip(domains, sets, strict=True)
+    ]
+
+
+def label_notes(domains: Sequence[Domain]) -> list[str]:
     spellings: dict[str, list[str]] = {}
-    for label in sorted(set().union(*(domain.labels.tolist() for domain in domains))):
+    for label in sorted(set().union(*map(_distinct, domains))):
         spellings.setdefault(label_key(label), []).append(label)
-    merged = [" = ".join(same) for same in spellings.values() if len(same) > 1]
-    return [f"These spellings count as one label: {listing(merged)}."] if merged else []
+    notes = []
+    if merged := [" = ".join(same) for same in spellings.values() if len(same) > 1]:
+        notes.append(f"These spellings count as one label: {listing(merged)}.")
+    notes += [
+        f"{label} is read as a label; if it means that there is none, add --relabel '{label}='."
+        for label, *_ in spellings.values()
+        if is_missing(label)
+    ]
+    fractions = (key for key in spellings if (number(key, ".") or number(key, ",") or 0) % 1)
+    if len(list(islice(fractions, _FEWEST_QUANTITIES))) == _FEWEST_QUANTITIES:
+        notes.append(
+            f"The labels look like a quantity, yet each of the {len(spellings):,} values is taken "
+            "as a class of its own; --label chooses another column."
+        )
+    return notes
+
+
+def _distinct(domain: Domain) -> set[str]:
+    return set(np.unique_values(domain.labels).tolist()) - {UNLABELLED}

@@ -18,6 +18,7 @@ from dacli.ingest.matrices import row_numbers
 from dacli.ingest.text import Text
 
 _LINE = re.compile(r"\s*([^\s:]+\s+)?(qid:\S+\s+)?[0-9]+:[^\s:,;]+(\s+[0-9]+:\S|\s*$)")
+_FEWEST_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,25 @@ def read_svmlight(texts: Sequence[Text], names: Sequence[str]) -> tuple[list[Dom
     files = [_parse(text) for text in texts]
     first = min((int(file.indices.min(initial=1)) for file in files), default=1)
     width = max((int(file.indices.max(initial=1)) for file in files), default=1) + 1 - first
+    if first == 0 and (late := _counted_from_one(files, width)):
+        raise InputError(
+            f"{late.place}: counts features from 1, and another file from 0; save all alike"
+        )
     return [
         _domain(name, file, first, width) for name, file in zip(names, files, strict=True)
     ], first
+
+
+def _counted_from_one(files: Sequence[_Entries], width: int) -> _Entries | None:
+    """Find a file that mostly fills the last index and never 0, while another does the reverse."""
+
+    def has(file: _Entries, usual: int, never: int) -> bool:
+        is_usual = 2 * np.count_nonzero(file.indices == usual) > max(len(file.labels), _FEWEST_ROWS)
+        return bool(is_usual) and never not in file.indices
+
+    if any(has(file, 0, width - 1) for file in files):
+        return next((file for file in files if has(file, width - 1, 0)), None)
+    return None
 
 
 def read_new_svmlight(text: Text, name: str, first: int, width: int) -> Domain:

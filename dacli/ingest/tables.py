@@ -39,6 +39,8 @@ def read_tables(
     tables, roles = parse_tables(grids, options, needs_label)
     if grids[0].header is None and roles.label is not None:
         refuse_hidden_labels(tables, roles.label)
+    for table in tables:
+        _refuse_second_header(table, roles.label)
     features, notes = choose_features(tables, roles)
     if options.label is None and roles.label is not None:
         notes = (f"The labels are the column {roles.label!r}; --label chooses another.", *notes)
@@ -61,6 +63,19 @@ def table_recipe(tables: Sequence[Table], roles: Roles, features: list[Column]) 
         delimiter=telling.grid.delimiter,
         decimal=telling.decimal,
     )
+
+
+def _refuse_second_header(table: Table, label: str | None) -> None:
+    """Files that were joined end to end each bring their header."""
+    if table.grid.header is None or label not in table.names or len(table.names) < 2:
+        return
+    rows = np.flatnonzero(table.frame[label].isin([table.names[label]]))
+    for key, name in zip(table.names, table.grid.header, strict=True):
+        if name:
+            rows = rows[table.frame[key].iloc[rows].isin([name]).to_numpy()]
+        if not len(rows):
+            return
+    raise table.cell_error(int(rows[0]), label, "is part of a second header; delete that row")
 
 
 def _split(file: DataFile, table: Table, samples: Array, roles: Roles) -> list[Domain]:

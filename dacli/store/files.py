@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -11,6 +11,12 @@ from dacli.core.errors import InputError
 
 PARTIAL_FILES = ".dacli-*.partial"
 _DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"))
+_NOT_TEXT = {".xlsx", ".xls", ".ods", ".parquet", ".npz", ".npy", ".mat", ".gz", ".zip", ".pdf"}
+
+
+def partial_beside(path: Path) -> Path:
+    """Return a new hidden name in the same folder."""
+    return path.parent / PARTIAL_FILES.replace("*", os.urandom(8).hex())
 
 
 @contextmanager
@@ -19,7 +25,7 @@ def replacing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
 
     Unless it is `durable`, a power cut can leave it damaged.
     """
-    partial = path.with_name(PARTIAL_FILES.replace("*", os.urandom(8).hex()))
+    partial = partial_beside(path)
     try:
         with partial.open("xb") as file:
             yield file
@@ -34,6 +40,16 @@ def replacing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def write_text(path: Path, pieces: Iterable[str]) -> None:
+    """Write an output file, but not under a name that promises what programs then cannot open."""
+    if path.suffix.lower() in _NOT_TEXT:
+        raise InputError(
+            f"{path}: dacli writes text, not {path.suffix} files; end the name in .csv"
+        )
+    with output_file(path) as file:
+        file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
 
 
 @contextmanager

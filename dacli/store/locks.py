@@ -4,13 +4,15 @@ They are SQLite's locks on an empty database. Those exist on every system, end w
 however it dies, tell readers from writers, and load many times faster than a locking library.
 """
 
+import shutil
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from dacli.core.errors import DacliError
+from dacli.store.files import partial_beside
 
 LOCK_FILE = ".dacli.lock"
 _RETRY_SECONDS = 0.02
@@ -41,6 +43,15 @@ def alone(folder: Path, on_wait: Callable[[], None]) -> AbstractContextManager[N
 
 
 def _make(folder: Path) -> None:
+    if not folder.exists():
+        # The folder appears together with the lock file, which tells it from the user's own.
+        hidden = partial_beside(folder)
+        # Another command may be quicker; any other failure comes again below, under the real name.
+        with suppress(OSError):
+            hidden.mkdir(parents=True)
+            (hidden / LOCK_FILE).touch()
+            hidden.rename(folder)
+        shutil.rmtree(hidden, ignore_errors=True)
     folder.mkdir(parents=True, exist_ok=True)
     # Closing a file ends all of this process's locks on it, so one that exists is not opened.
     if not (folder / LOCK_FILE).exists():
