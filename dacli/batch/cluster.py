@@ -14,6 +14,7 @@ from dacli.batch.job import Failed, Job, Outcome
 from dacli.batch.worker import Loaders, Worker
 from dacli.core.errors import DacliError, InputError
 from dacli.core.version import __version__
+from dacli.features.embedding.extra import install_command
 
 if TYPE_CHECKING:
     from dacli.batch.executors import Report
@@ -73,7 +74,9 @@ class ClusterExecutor:
 @contextmanager
 def open_cluster(address: str) -> Iterator[ClusterExecutor]:
     if find_spec("distributed") is None:
-        raise InputError("--scheduler needs the extra `cluster`: pip install './dacli[cluster]'")
+        raise InputError(
+            f"--scheduler needs the extra `cluster`; run `{install_command('cluster')}`"
+        )
     from distributed import Client
 
     try:

@@ -64,3 +64,8 @@ def test_no_scheduler_at_the_address(dacli, grid, monkeypatch):
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         error = dacli("batch --scheduler", address, grid(methods="none"), status=2).err
     assert "no Dask scheduler answers" in error
+
+
+def test_without_the_extra(dacli, grid, monkeypatch):
+    monkeypatch.setattr(cluster, "find_spec", lambda _: None)
+    assert "[cluster]" in dacli("batch --scheduler unused", grid(methods="none"), status=2).err
