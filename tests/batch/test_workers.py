@@ -43,7 +43,9 @@ def test_only_the_guilty_cells_fail_and_the_next_call_tries_them_again(dacli, gr
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_second_call_after_a_kill_gives_the_unbroken_table(dacli, grid, faulty, jobs, how):
     hang = f"{{faulty: {{fault: hang, until: {Path('cure').absolute()}}}}}"
-    file = grid(methods=f"[coral, {hang}, {{ot: {{reg: [0.05, 1]}}}}]", per_class=9, seeds="[0, 1]")
+    # The hanging cell starts only once its `none` is stored.
+    methods = f"[none, coral, {hang}, {{ot: {{reg: [0.05, 1]}}}}]"
+    file = grid(methods=methods, per_class=9, seeds="[0, 1]")
     with batch(file, "--jobs", "2") as call:
         child = psutil.Process(hanging_process())
         call.send_signal(how)
