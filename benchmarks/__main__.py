@@ -24,7 +24,7 @@ def parse_arguments():
     add("--data", type=Path, help="the folder of the public data sets, which adds their cases")
     add("--seed", type=int, default=0, help="draws the problems")
     add("--match", default="", metavar="REGEX", help="run only the cases with this in their title")
-    add("--patience", type=float, default=12, metavar="SECONDS", help="when to stop a peer")
+    add("--patience", type=float, default=10, metavar="SECONDS", help="when to stop a peer")
     add("--shrink", type=int, default=1, metavar="N", help="divide the sample counts by N")
     add("--cpu", action="store_true", help="count processor time, as on a busy machine")
     add("--results", type=Path, default=Path("benchmark-results"), help="where rows are saved")

@@ -88,7 +88,7 @@ def columns(data):
         return SignedSums.drawn(rows.width, count, seed=0).apply(rows, 0)
 
     def unsummed(method, task):
-        with patch.object(domains, "_MOST_COLUMNS", ALL):
+        with patch.object(domains, "MOST_COLUMNS", ALL):
             return accuracy(method, {}, task, "pixels")
 
     for method in ("cip", "dip"):
@@ -96,7 +96,7 @@ def columns(data):
         yield row(method, f"columns={count}, LBP", groups, *sides)
     for method in ("importance", "kmm", "ulsif"):
         sides = partial(unsummed, method), partial(accuracy, method, {}, kind="pixels")
-        yield row(method, f"{domains._MOST_COLUMNS} sums of pixels", groups, *sides)
+        yield row(method, f"{domains.MOST_COLUMNS} sums of pixels", groups, *sides)
 
 
 def main():

@@ -1,6 +1,7 @@
 """Sides that run in Python, on a problem's arrays."""
 
 from functools import partial
+from importlib import import_module
 
 from benchmarks.measuring import Side
 from benchmarks.problems import Problem
@@ -13,9 +14,14 @@ def adapted(result, method, parameters, options, x, y, target):
     return getattr(Adapter(method, parameters, **options).fit(x, y, target), result)
 
 
-def call(name: str, work, problem: Problem, scored: bool = False) -> Side:
+def some_rows(count, *arrays):
+    return tuple(part[:: max(len(part) // count, 1)] for part in arrays)
+
+
+def call(name: str, work, problem: Problem, scored=False, warm_up_rows=150) -> Side:
     """Time the work once the libraries are loaded. `scored` makes its accuracy the answer."""
-    return Side(name, work, problem, problem.warm_up, answer=problem.accuracy if scored else None)
+    answer = problem.accuracy if scored else None
+    return Side(name, work, problem, partial(some_rows, warm_up_rows), answer=answer)
 
 
 def adapter(method: str, parameters: dict, problem: Problem, scored=False, **options) -> Side:
@@ -25,6 +31,4 @@ def adapter(method: str, parameters: dict, problem: Problem, scored=False, **opt
 
 def imported(module: str, function: str, *arguments, **keywords):
     """Call a peer's function, whose libraries only the peer's process should load."""
-    from importlib import import_module
-
     return getattr(import_module(f"benchmarks.peers.{module}"), function)(*arguments, **keywords)

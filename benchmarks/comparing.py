@@ -1,6 +1,6 @@
 """What a case is, and how it becomes a row of figures."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from benchmarks.checks import Verdict
 from benchmarks.measuring import Side, measure
 
 # Calls are repeated for about this many seconds: whole commands vary more than calls in Python.
-_COMMAND_BUDGET, _CALL_BUDGET = 2.5, 1.0
+_COMMAND_BUDGET, _CALL_BUDGET = 2.0, 0.7
 # A peer is never stopped before it shows that the target holds, with this margin.
 _MARGIN = 1.2
 
@@ -46,9 +46,9 @@ class Case:
     title: str
     ours: Side
     check: Callable[..., Verdict]
-    """Takes dacli's answer and, if there are peers, a peer's."""
-    peers: Sequence[Side] | Callable[[], Sequence[Side]] = ()
-    """The fastest that agrees counts. A function is called only if the case is run."""
+    """Takes dacli's answer and, if there is a peer, the peer's."""
+    peer: Side | Callable[[], Side] | None = None
+    """A function is called only if the case is run."""
     target: Target = TWICE
     tenth: Side | None = None
     """The same work on a tenth of the samples."""
@@ -96,18 +96,13 @@ def compare(case: Case, setting: Setting) -> Row:
         raise MemoryError(f"dacli ran out of memory in {case.title}")
     own = case.title, case.target, ours.seconds, ours.megabytes
     growth = tenth and ours.seconds / tenth.seconds
-    peers = case.peers() if callable(case.peers) else case.peers
-    if not peers:
+    if not case.peer:
         return Row(*own, *case.check(ours.answer), growth)
 
     patience = max(setting.patience, _MARGIN * (case.target.ratio or 0) * ours.seconds)
-    rows = []
-    for peer in peers:
-        theirs = measured(peer, patience)
-        if theirs.stopped:
-            verdict = Verdict(True, theirs.stopped, unfinished=True)
-        else:
-            verdict = case.check(ours.answer, theirs.answer)
-        rows.append(Row(*own, *verdict, growth, theirs.name, theirs.seconds, theirs.megabytes))
-    # A variant that was stopped does not excuse one that gave another answer.
-    return min(rows, key=lambda row: (row.unfinished, not row.agrees, row.peer_seconds))
+    theirs = measured(case.peer() if callable(case.peer) else case.peer, patience)
+    if theirs.stopped:
+        verdict = Verdict(True, theirs.stopped, unfinished=True)
+    else:
+        verdict = case.check(ours.answer, theirs.answer)
+    return Row(*own, *verdict, growth, theirs.name, theirs.seconds, theirs.megabytes)

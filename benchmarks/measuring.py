@@ -34,7 +34,7 @@ class Side:
     work: Callable
     problem: Callable = tuple
     warm_up: Callable | None = None
-    """A small problem that loads the libraries beforehand. Without one, loading is timed too."""
+    """Makes the problem small, to load the libraries on. Without it, loading is timed too."""
     before: Callable = tuple
     """Runs before each call."""
     answer: Callable | None = None
@@ -111,9 +111,9 @@ def _serve(side: Side, budget: float, cpu: bool, sender) -> None:
     warnings.simplefilter("ignore")
     if side.name != "dacli":
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
-    if side.warm_up:
-        side.work(*side.warm_up())
     problem = side.problem()
+    if side.warm_up:
+        side.work(*side.warm_up(*problem))
     held = psutil.Process().memory_info().rss / 1e6 if side.net_memory else 0
     clock = _own_processor_time if cpu else time.perf_counter
 

@@ -10,7 +10,6 @@ from dacli.core.arrays import Array
 
 CLASSES = 10
 _HIDDEN = 30
-_WARM_UP_ROWS = 150
 
 
 class Task(NamedTuple):
@@ -51,6 +50,16 @@ def moved(rng, counts, width) -> Task:
     for count, shift in zip(counts, (0, rng.normal(0, 0.3, width)), strict=True):
         y = rng.integers(CLASSES, size=count)
         parts += [means[y] + shift + rng.normal(size=(count, width)), y]
+    return Task(*parts)
+
+
+def word_counts(rng, counts, width) -> Task:
+    """Counts whose rates change, on which `auto` runs all of its members."""
+    rates, parts = rng.normal(0, 3.2 / width**0.5, (CLASSES, width)), []
+    changed = rates * rng.normal(1, 0.5, rates.shape) + rng.normal(0, 0.3, width)
+    for count, logs in zip(counts, (rates, changed), strict=True):
+        y = rng.integers(CLASSES, size=count)
+        parts += [rng.poisson(np.exp(logs)[y]).astype(np.float32), y]
     return Task(*parts)
 
 
@@ -111,9 +120,6 @@ class Problem:
 
     def __call__(self):
         return self.task()[:3]
-
-    def warm_up(self, rows: int = _WARM_UP_ROWS):
-        return tuple(part[:: max(len(part) // rows, 1)] for part in self())
 
     def accuracy(self, labels: Array) -> float:
         return float(100 * np.mean(labels == self.task().truth))

@@ -23,9 +23,9 @@ def benchmarks(*arguments):
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
 
 
-def compared(folder, *peers):
+def compared(folder, peer):
     setting = Setting(seed=0, data=None, shrink=10, patience=0.5, cpu=False, folder=folder)
-    return compare(Case("case", ZEROS, same_labels, peers, Target()), setting)
+    return compare(Case("case", ZEROS, same_labels, peer, Target()), setting)
 
 
 def test_the_command_prints_saves_and_publishes_a_row(tmp_path):
@@ -39,10 +39,8 @@ def test_the_command_prints_saves_and_publishes_a_row(tmp_path):
     assert page.read_text() == f"before\n{results.START}\n\n{table}\n{results.END}\nafter\n"
 
 
-def test_another_answer_is_reported_even_beside_a_stopped_peer(tmp_path):
-    row = compared(
-        tmp_path, Side("slow", partial(time.sleep, 60)), Side("ones", partial(np.ones, 5))
-    )
+def test_another_answer_is_reported(tmp_path):
+    row = compared(tmp_path, Side("ones", partial(np.ones, 5)))
     assert (row.peer, row.agrees) == ("ones", False)
     assert results.cells(row)[-1] == "DIFFERS: 0.0% same labels"
 

@@ -42,7 +42,7 @@ def cases(setting):
             f"dacli batch, {len(METHODS)} methods on 12 pairs of Office-Caltech SURF",
             batch(setting.folder, "office", files, METHODS, "l1,domain-zscore"),
             partial(of_cells, no_less_accurate),
-            [script("skada loop", "grid", ",".join(METHODS), *files)],
+            script("skada loop", "grid", ",".join(METHODS), *files),
         )
 
     files = Drawn(spurious, 40, 2, setting.seed).write(setting.folder)
@@ -53,4 +53,4 @@ def cases(setting):
 
     count, check = setting.size(TINY_CELLS), partial(of_cells, partial(beats_guessing, 2))
     title = f"dacli batch, {count:,} tiny cells"
-    yield Case(title, tiny(count), check, (), Target(), tiny(count // 10))
+    yield Case(title, tiny(count), check, None, Target(), tiny(count // 10))

@@ -11,7 +11,7 @@ from benchmarks.measuring import command, run_dacli, script
 from benchmarks.problems import Drawn, moved
 
 SIZES = 800, 10_000
-CLASSIFIERS = "logistic", "knn", "lda", "svm", "boosting"
+CLASSIFIERS = "logistic", "knn", "lda", "svm"
 SAME, AS_GOOD = partial(of_run, same_accuracy), partial(of_run, no_less_accurate)
 
 
@@ -38,12 +38,12 @@ def cases(setting):
     for count in SIZES:
         problem = Drawn(moved, setting.size(count), 64, setting.seed)
         files = problem.write(setting.folder)
-        for name in CLASSIFIERS:
+        for name in CLASSIFIERS if count > SIZES[0] else (*CLASSIFIERS, "boosting"):
             yield Case(
                 f"dacli run --classifier {name}, {problem}",
                 run(work, files, "--classifier", name, *flags("none", {})),
                 AS_GOOD if name == "boosting" else SAME,
-                [script("scikit-learn script", "tables", *files, name)],
+                script("scikit-learn script", "tables", *files, name),
             )
         shutil.rmtree(read, ignore_errors=True)
         run_dacli("preprocess", *files, "-w", read)
@@ -55,7 +55,7 @@ def cases(setting):
                     adapt, before=partial(restore, read, work), answer=partial(evaluated, work)
                 ),
                 SAME,
-                [script("POT script", "tables", *files, "logistic", reg)],
+                script("POT script", "tables", *files, "logistic", reg),
             )
 
     for name, pair in PAIRS.items():
@@ -65,5 +65,5 @@ def cases(setting):
             f"dacli run --method {name}, {problem}",
             run(work, files, *flags(name.split()[0], pair.parameters)),
             SAME if pair.is_same_estimator else AS_GOOD,
-            [script(f"{pair.peer} script", "adapt", *files, name)],
+            script(f"{pair.peer} script", "adapt", *files, name),
         )

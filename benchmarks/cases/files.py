@@ -50,7 +50,7 @@ def reading(setting, form, count):
         f"dacli preprocess, {count:,} rows of {form}",
         preprocess(path),
         same_shape,
-        [script("pandas script", "reading", path)],
+        script("pandas script", "reading", path),
         Target(),
         preprocess(written(table[: count // 10], setting.folder / f"tenth.{form}")),
     )
@@ -75,7 +75,7 @@ def predicting(setting):
             f"dacli predict --model, {count:,} rows of csv",
             command("predict", new, "--model", folder / "model.npz", "--output", outputs[0]),
             check,
-            [script("scikit-learn script", "predict", folder / "peer.joblib", new, outputs[1])],
+            script("scikit-learn script", "predict", folder / "peer.joblib", new, outputs[1]),
         )
 
 

@@ -6,7 +6,15 @@ from typing import NamedTuple
 from benchmarks.calls import adapter, call, imported
 from benchmarks.checks import no_less_accurate, same_labels
 from benchmarks.comparing import Case, Target
-from benchmarks.problems import Drawn, Surf, covariate_shift, distorted, heavy_tails, label_shift
+from benchmarks.problems import (
+    Drawn,
+    Surf,
+    covariate_shift,
+    distorted,
+    heavy_tails,
+    label_shift,
+    word_counts,
+)
 
 
 class Pair(NamedTuple):
@@ -36,16 +44,15 @@ PAIRS = {
 }
 
 
-def case(name, problem, ratio=2, dtypes=("float64",), grows=False):
+def case(name, problem, ratio=2, grows=False, scored=False):
     pair = PAIRS[name]
-    scored = not pair.is_same_estimator
+    scored = scored or not pair.is_same_estimator
     ours = partial(adapter, name.split()[0], pair.parameters, scored=scored, normalize="none")
-    works = [partial(imported, "methods", "labels", name, dtype=dtype) for dtype in dtypes]
     return Case(
         f"Adapter {name}, {problem}",
         ours(problem),
         no_less_accurate if scored else same_labels,
-        [call(pair.peer, work, problem, scored) for work in works],
+        call(pair.peer, partial(imported, "methods", "labels", name), problem, scored),
         Target(ratio),
         ours(problem.tenth()) if grows else None,
     )
@@ -55,13 +62,13 @@ def cases(setting):
     def drawn(draw, count, width, target_share=1.0):
         return Drawn(draw, setting.size(count), width, setting.seed, target_share)
 
-    both = "float64", "float32"
     for name in ("coral", "sa", "ot-linear"):
-        yield case(name, drawn(heavy_tails, 2000, 64, 0.7), dtypes=both)
-        yield case(name, drawn(distorted, 10_000, 256), dtypes=both, grows=True)
+        yield case(name, drawn(heavy_tails, 2000, 64, 0.7))
+        yield case(name, drawn(distorted, 10_000, 256), grows=True)
         if setting.data:
-            yield case(name, Surf(setting.data), dtypes=both)
-    yield case("coral", drawn(distorted, 3000, 1000, 1.5), dtypes=both)
+            # On data this wide, skada's principal axes are a randomised approximation.
+            yield case(name, Surf(setting.data), scored=name == "sa")
+    yield case("coral", drawn(distorted, 3000, 1000, 1.5))
     for name in ("tca linear", "tca rbf"):
         yield case(name, drawn(distorted, 800, 256))
         yield case(name, drawn(distorted, 5000, 256), ratio=10)
@@ -71,3 +78,8 @@ def cases(setting):
     for name in ("importance", "ulsif"):
         yield case(name, drawn(covariate_shift, 2000, 20))
         yield case(name, drawn(covariate_shift, 20_000, 100), grows=True)
+    # The peer's accuracy is the mean of its six, since a user has no labels to choose by.
+    problem = drawn(word_counts, 2000, 800)
+    six = call("skada, six methods", partial(imported, "methods", "six_methods"), problem, True)
+    ours = adapter("auto", {}, problem, scored=True)
+    yield Case(f"Adapter auto, {problem}", ours, no_less_accurate, six, Target(ratio=1))

@@ -22,10 +22,10 @@ def cases(setting):
     for draw, width, tuned, theirs in TUNED:
         problem = Drawn(draw, setting.size(2000), width, setting.seed)
         work = partial(imported, "dann", "labels", *theirs)
-        peers = [call("skada DANN, tuned", work, problem, scored=True)]
+        peer = call("skada DANN, tuned", work, problem, scored=True)
         for title, parameters in (("adversarial", {}), ("adversarial, tuned", tuned)):
             ours = adapter("adversarial", parameters, problem, scored=True)
-            yield Case(f"Adapter {title}, {problem}", ours, no_less_accurate, peers)
+            yield Case(f"Adapter {title}, {problem}", ours, no_less_accurate, peer)
     pictures = ("PACS", setting.data / "pacs") if setting.data else rendered(setting, 320)
     for model, peer in MODELS.items():
         find_model(model)  # So that no download is timed.

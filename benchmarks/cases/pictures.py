@@ -24,7 +24,7 @@ def patterns(setting, folder, domains=DONUTS):
 def labelling(setting, title, folder, domains=DONUTS):
     peer = script("Pillow and NumPy script", "pictures", *(folder / name for name in domains))
     ours = patterns(setting, folder, domains)
-    return Case(f"dacli run --features lbp, {title}", ours, SAME, [peer])
+    return Case(f"dacli run --features lbp, {title}", ours, SAME, peer)
 
 
 def embedding(model, peer, title, pictures, work):
@@ -39,7 +39,7 @@ def embedding(model, peer, title, pictures, work):
         f"dacli embed --model {model}, {title}",
         command(*arguments, fresh=work / "features"),
         check,
-        [script(peer, "embed", model, pictures, work / "peer")],
+        script(peer, "embed", model, pictures, work / "peer"),
     )
 
 
@@ -62,7 +62,7 @@ def growth(setting):
                 ImageChops.offset(picture, shift, 0).save(place / f"{shift}_{file.name}")
     tenth, ours = patterns(setting, few), patterns(setting, many)
     title = f"dacli run --features lbp, {setting.size(MANY):,} rendered donuts"
-    return Case(title, ours, partial(of_run, partial(beats_guessing, 2)), (), Target(), tenth)
+    return Case(title, ours, partial(of_run, partial(beats_guessing, 2)), None, Target(), tenth)
 
 
 def cases(setting):

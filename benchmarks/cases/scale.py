@@ -7,15 +7,17 @@ from benchmarks.cases.pictures import growth
 from benchmarks.cases.solver import past_memory
 from benchmarks.checks import beats_guessing
 from benchmarks.comparing import Case, Target
-from benchmarks.problems import CLASSES, Drawn, moved
+from benchmarks.problems import CLASSES, Drawn, moved, word_counts
 from dacli.methods import METHODS
 
 MEGABYTES, AUTO_GROWTH = 2000, 15
 
 
 def cases(setting):
-    problem = Drawn(moved, setting.size(100_000), 32, setting.seed)
-    for name in METHODS:
+    plain, counted = (
+        Drawn(each, setting.size(100_000), 32, setting.seed) for each in (moved, word_counts)
+    )
+    for name, problem in (*((name, plain) for name in METHODS), ("auto", counted)):
         yield Case(
             f"Adapter {name}, {problem}",
             adapter(name, {}, problem, scored=True),

@@ -48,9 +48,9 @@ def their_answer(result) -> Answer:
     return Answer(float(distance), values, marginal_error(plan))
 
 
-def few(problem, rows):
-    source, target = problem()
-    return source[:rows], target[:20]
+def few(source, target):
+    # More than 2,000 points make dacli load its compiled simplex.
+    return source[:2001], target[:20]
 
 
 @cache
@@ -59,15 +59,13 @@ def pot_settings(problem, reg):
 
 
 def side(name, work, problem, answer=None):
-    # More than 2,000 points make dacli load its compiled simplex.
-    warm_up = partial(few, problem, 2001)
-    return Side(name, work, problem, warm_up, answer=answer, net_memory=bool(answer))
+    return Side(name, work, problem, few, answer=answer, net_memory=bool(answer))
 
 
 def pot(problem, reg):
     settings = pot_settings(problem, reg)
     work = partial(imported, "sinkhorn", "carried", reg, settings)
-    return [side(f"POT {settings.method}, {settings.dtype}", work, problem, their_answer)]
+    return side(f"POT {settings.method}, {settings.dtype}", work, problem, their_answer)
 
 
 def same_coupling(problem, reg, ours: Answer, theirs: Answer) -> Verdict:
@@ -134,4 +132,4 @@ def past_memory(setting):
     problems = [partial(drawn, DRAWS["standard"], n, setting.seed) for n in (size, size // 10)]
     for reg in REGS:
         ours, tenth = (side("dacli", partial(counting_passes, reg), each) for each in problems)
-        yield Case(title("standard", size, reg), ours, check, (), LEAN, tenth)
+        yield Case(title("standard", size, reg), ours, check, None, LEAN, tenth)

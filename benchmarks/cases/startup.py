@@ -10,11 +10,11 @@ from benchmarks.measuring import Side, command, run_dacli, run_python
 def cases(setting):
     work = "-w", setting.folder / "work"
     run_dacli("demo", *work)
-    peers = [Side("import numpy", partial(run_python, "-c", "import numpy"))]
+    peer = Side("import numpy", partial(run_python, "-c", "import numpy"))
     for arguments, word, multiple in (
         (["--help"], "Usage", 2.5),
         (["status", *work], "source-only", 3.5),
         (["evaluate", *work], "source-only", 3.5),
     ):
         title, check = f"dacli {arguments[0]}", partial(printed, word)
-        yield Case(title, command(*arguments), check, peers, Target(1 / multiple))
+        yield Case(title, command(*arguments), check, peer, Target(1 / multiple))

@@ -1,6 +1,5 @@
 """The transport methods beside POT's and skada's, with dacli's additions off and equal rounds."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -40,14 +39,14 @@ def cases_on(problem):
     }
     for name, parameters in methods.items():
         work = partial(adapted, "target_probabilities_", name, parameters, {"normalize": "none"})
-        ours = replace(call("dacli", work, problem), warm_up=partial(problem.warm_up, WARM_UP_ROWS))
+        ours = call("dacli", work, problem, warm_up_rows=WARM_UP_ROWS)
         peer, dtype, check = "POT, float32", "float32", same_probabilities
         if name == "jdot":
             # From the second round, a classifier's last digits move rows between exact plans.
             peer, dtype, check = "skada", "float64", partial(as_accurate, problem)
         theirs = partial(imported, "transport", "probabilities", name, ROUNDS, eps, scale, dtype)
         title = f"Adapter {name}, {problem}"
-        yield Case(title, ours, check, [call(peer, theirs, problem)])
+        yield Case(title, ours, check, call(peer, theirs, problem))
 
 
 def cases(setting):

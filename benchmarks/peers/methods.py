@@ -2,6 +2,7 @@
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import scale
 
 C, DIM, REG = 0.1, 30, 0.1
 REWEIGHTERS = {
@@ -10,18 +11,40 @@ REWEIGHTERS = {
     "kmm": "KMMReweight",
     "ulsif": "KLIEPReweight",
 }
+SIX = {
+    "CORAL": {},
+    "SubspaceAlignment": {},
+    "TransferComponentAnalysis": {},
+    "EntropicOTMapping": {"reg_e": 0.1, "norm": "median"},
+    "LinearOTMapping": {},
+    "KMMReweight": {},
+}
 
 
-def labels(name, x, y, target, dtype=None):
-    x, target = (part.astype(dtype or part.dtype, copy=False) for part in (x, target))
+def labels(name, x, y, target):
+    x, target = (part.astype(np.float32, copy=False) for part in (x, target))
     if name in REWEIGHTERS:
         return _reweighted(name, x, y, target)
     moved, target = _aligned(name, x, target)
     if name.startswith("tca"):
         # As dacli does, so that the classifier's penalty means the same.
-        center, scale = moved.mean(axis=0), np.sqrt(x.var(axis=0).sum() / moved.var(axis=0).sum())
-        moved, target = (moved - center) * scale, (target - center) * scale
+        center, factor = moved.mean(axis=0), np.sqrt(x.var(axis=0).sum() / moved.var(axis=0).sum())
+        moved, target = (moved - center) * factor, (target - center) * factor
     return LogisticRegression(C=C).fit(moved, y).predict(target)
+
+
+def six_methods(x, y, target):
+    """Return the labels of each of the methods that one would try in place of `auto`."""
+    import skada
+
+    given = stacked(x, y, target)
+    given["X"] = scale(given["X"])
+    answers = []
+    for name, settings in SIX.items():
+        classifier = LogisticRegression(C=C).set_fit_request(sample_weight=True)
+        model = getattr(skada, name)(classifier, **settings).fit(**given)
+        answers.append(model.predict(given["X"][len(x) :]))
+    return np.array(answers)
 
 
 def stacked(x, y, target):

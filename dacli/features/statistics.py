@@ -39,6 +39,9 @@ def known_means(rows: Rows) -> Array:
     """Return each column's mean over the values that are not missing; NaN if all are."""
 
     def sums(chunk: Array, _: slice) -> Array:
+        total = chunk.sum(axis=0, dtype=float)
+        if not np.isnan(total).any():
+            return np.stack([total, np.full(len(total), len(chunk))])
         return np.stack([np.nansum(chunk, axis=0, dtype=float), (~np.isnan(chunk)).sum(axis=0)])
 
     total, count = sum(rows.stream(sums), np.zeros(1))

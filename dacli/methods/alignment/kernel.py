@@ -12,7 +12,7 @@ from dacli.core.memory import require_memory
 from dacli.core.params import AUTO, param
 from dacli.core.rows import Rows
 from dacli.features.normalize import Step
-from dacli.methods.alignment.thinning import thinned
+from dacli.methods.alignment.thinning import landmarks_note, thinned
 from dacli.methods.base import Adapted, Method, Task
 from dacli.numerics.kernels import Landmarks, evenly_spaced, gaussian
 from dacli.numerics.neighbours import Points
@@ -98,11 +98,8 @@ class KernelMethod(Method):
             f"{self.name}'s kernel of {len(rows):,} samples with {len(numbers):,} landmarks",
             "lower -p landmarks",
         )
-        if len(numbers) < len(rows):
-            add_note(
-                f"the kernel is approximated through {len(numbers):,} of the "
-                f"{len(rows):,} samples; -p landmarks={len(rows)} makes it exact"
-            )
+        if note := landmarks_note(len(numbers), len(rows)):
+            add_note(note)
         some = rows.take(evenly_spaced(np.arange(len(rows)), _MEDIAN_ROWS))
         median = Landmarks(sketched(some, _MEDIAN_COLUMNS, seed)).unit ** 0.5
         return GaussianColumns(np.asarray(rows.take(numbers).dense(), float), self.width * median)

@@ -1,4 +1,4 @@
-"""Training on a part of a large task."""
+"""Working with a part of a large task, and saying so."""
 
 from dataclasses import replace
 
@@ -22,3 +22,13 @@ def thinned(task: Task, samples: int) -> Task:
     source = task.source.take(task.source.thinned(samples, _LEAST_PER_CLASS))
     target = task.target.take(evenly_spaced(np.arange(len(task.target)), samples))
     return replace(task, sources=(source,), target=target)
+
+
+def landmarks_note(landmarks: int, count: int) -> str:
+    """Return what to say of a kernel of `count` samples; nothing if all are landmarks."""
+    if landmarks >= count:
+        return ""
+    return (
+        f"the kernel is approximated through {landmarks:,} of the {count:,} samples; "
+        f"-p landmarks={count} makes it exact"
+    )

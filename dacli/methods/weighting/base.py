@@ -13,7 +13,12 @@ from dacli.core.params import param
 from dacli.core.progress import progress
 from dacli.methods.base import Adapted, Task
 from dacli.methods.evidence import EvidenceFirst
-from dacli.methods.weighting.domains import Discrimination, Domains, best_discrimination
+from dacli.methods.weighting.domains import (
+    MOST_COLUMNS,
+    Discrimination,
+    Domains,
+    best_discrimination,
+)
 from dacli.methods.weighting.tempering import effective_size, tempered
 
 _LEAST_RATIO = 1e-6
@@ -30,6 +35,8 @@ class Ratios:
     chosen: Mapping[str, Any] = field(default_factory=dict)
     discrimination: Discrimination | None = None
     """If the method has trained one anyway."""
+    approximation: str = ""
+    """What the user should know of it, if the values are not exact."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,11 +79,19 @@ class Weighting(EvidenceFirst):
         }
         _note_poor_overlap(details, count)
         if np.ptp(weights):
+            for text in filter(None, (ratios.approximation, _summed(task.target.width))):
+                add_note(text)
             model = task.classifier.fit(replace(task.source, weights=weights), task.seed)
         else:
             model = task.source_model
         chosen = {"min_ess": share, **ratios.chosen}
         return Adapted(model.probabilities(task.target), model, details, chosen, weights)
+
+
+def _summed(width: int) -> str:
+    if width <= MOST_COLUMNS:
+        return ""
+    return f"the weights come from {MOST_COLUMNS:,} random sums of the {width:,} features"
 
 
 def _least_share(task: Task, auc: float) -> float:

@@ -16,7 +16,7 @@ from dacli.numerics.kernels import Landmarks, evenly_spaced
 from dacli.numerics.logistic import fit_log_odds
 from dacli.numerics.sketch import sketched
 
-_MOST_COLUMNS = 1024
+MOST_COLUMNS = 1024
 _FARTHEST = 8.0
 """In deviations. One row further out would get all the weight."""
 _FOLDS = 5
@@ -38,7 +38,7 @@ class Domains:
     @staticmethod
     def of(task: Task) -> "Domains":
         parts = (task.source.rows, task.target)
-        rows = Rows.of(np.concatenate([sketched(part, _MOST_COLUMNS, task.seed) for part in parts]))
+        rows = Rows.of(np.concatenate([sketched(part, MOST_COLUMNS, task.seed) for part in parts]))
         mean, deviation = mean_and_deviation(rows)
         scale = np.divide(1, deviation, out=np.zeros_like(mean), where=deviation > 0)
         x = rows.apply(lambda x: ((x - mean) * scale).clip(-_FARTHEST, _FARTHEST).astype("f4"))

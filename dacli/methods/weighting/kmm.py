@@ -7,6 +7,7 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.core.errors import SolverError
 from dacli.core.params import param
+from dacli.methods.alignment.thinning import landmarks_note
 from dacli.methods.weighting.base import Ratios, Weighting
 from dacli.methods.weighting.domains import Domains
 from dacli.numerics.descent import minimize
@@ -38,7 +39,9 @@ class KernelMeanMatching(Weighting):
         landmarks = Landmarks(evenly_spaced(domains.x, self.landmarks))
         source, target = domains.split(landmarks.features(domains.x, self.width))
         reg = self.reg or float(f"{(1 / len(source) + 1 / len(target)) / 4:.3g}")
-        return Ratios(matching_weights(source, target.mean(axis=0, dtype=float), reg), {"reg": reg})
+        weights = matching_weights(source, target.mean(axis=0, dtype=float), reg)
+        note = landmarks_note(self.landmarks, len(domains.x))
+        return Ratios(weights, {"reg": reg}, approximation=note)
 
 
 def matching_weights(features: Array, goal: Array, reg: float) -> Array:

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -85,3 +87,19 @@ def test_stored_weights_follow_the_rows_of_the_input(dacli, tmp_path):
     weights = np.load(next(tmp_path.glob("dacli-work/runs/importance-*")))["weights"]
     assert np.flatnonzero(weights == 0).tolist() == [5]
     assert np.corrcoef(np.log(np.delete(weights, 5)), np.delete(x[:, 0], 5))[0, 1] > 0.98
+
+
+def test_a_run_says_where_its_weights_are_approximate():
+    random = np.random.default_rng(0)
+    x, target = random.normal(size=(2, 100, 1)) + np.array([0, 1])[:, None, None]
+
+    y = (x[:, 0] > 0).astype(int)
+
+    def notes(width, landmarks):
+        task = x.repeat(width, 1), y, target.repeat(width, 1)
+        method = METHODS["kmm"](landmarks=landmarks)
+        return " ".join(solved(*task, method, CLASSIFIERS["logistic"]()).notes)
+
+    assert "-p landmarks=200 makes it exact" in notes(1, 199)
+    assert "1,024 random sums of the 1,025 features" in notes(1025, 200)
+    assert not re.search("landmarks|sums", notes(1024, 200))
