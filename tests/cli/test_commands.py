@@ -53,6 +53,7 @@ def test_the_record_of_adapt(dacli, tables):
     assert record["parameters"] == {
         "reg": 0.1,
         "tol": 1e-6,
+        "batch": 0,
         "propagate": "model",
         "priors": "source",
     }

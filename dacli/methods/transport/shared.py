@@ -57,9 +57,8 @@ class Transport(Method):
             return None
         batches = Batches.dealt(*distance_points(source.rows, target), source.y, size, task.seed)
         add_note(
-            f"{self.name} coupled {len(batches.pairs):,} batches of up to {size:,} samples a side, "
-            "which approximates the coupling of the whole domains; -p batch=0 couples them whole, "
-            "and takes longer"
+            f"the domains were coupled in {len(batches.pairs):,} batches of up to {size:,} samples "
+            "a side, which approximates; -p batch=0 couples them whole, and takes longer"
         )
         return batches
 

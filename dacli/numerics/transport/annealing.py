@@ -21,7 +21,7 @@ _STAGE_RATIO = 4.0
 _SINKHORN_STEPS = 100
 _SINKHORN_STEPS_AFTER_NEWTON = 3
 _LONGEST_NEWTON_STEP = 16.0
-_MISSING_PER_ERROR = 2e3
+_MISSING_PER_ERROR = 1e5
 """The bound on the missing mass is loose, so a sparse kernel is useful well past it."""
 _MOST_STEPS = 600
 _MOST_STEPS_AT_ROUNDING_LEVEL = 30
@@ -38,6 +38,8 @@ def anneal(kernel: Kernel, eps: float, start: Array | None, advance: Advance) ->
     )
     previous = None
     patience = _SINKHORN_STEPS
+    if len(stages) > 1:
+        kernel.expect_rebuilds()
     for stage in stages:
         scaling = kernel.build(stage, potentials)
         if kernel.gains.room:

@@ -44,7 +44,7 @@ class EntropicSolver:
     ) -> None:
         self._clouds, self._supply, self._tol = (source, target), supply, tol
         self._gains = gains = Gains(source, target, np.float32)
-        if like:
+        if like and like._gains.largest and gains.largest:  # Equal points have no scale.
             conversion = (like._gains.unit / gains.unit) ** 2
             self.reg: float = like.reg
             self._lent_eps: float | None = like._eps * conversion

@@ -118,7 +118,7 @@ class Gains:
             return np.vecdot(left.take(rows[arcs], axis=0), right.take(columns[arcs], axis=0))
 
         pieces = spans(len(rows), CACHED_ENTRIES // self.width)
-        return np.concatenate([np.empty(0), *thread_map(multiply, pieces)])
+        return np.concatenate(thread_map(multiply, pieces))
 
     def of_rows(self, rows: Array) -> "Gains":
         """Return the same problem with fewer rows."""

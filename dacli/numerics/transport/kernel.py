@@ -46,15 +46,19 @@ class Kernel:
         """Fill the kernel and return its plan; `potentials` are in the units of the gains."""
         if hasattr(self, "entries"):
             del self.entries, self.supply  # Before their successors take as much memory again.
-            if self.gains.width > _MOST_CHEAP_FEATURES:
-                self.gains.store(spare=1)
+            self.expect_rebuilds()
         self.eps, self._absorbed = eps, potentials - potentials.mean()
         terms = self.gains, eps, self._absorbed
         if not self.gains.room:
             return self._take(TiledEntries(*terms, self._rng))
         if is_sparse(*terms, self._depth):
+            self.expect_rebuilds()
             return self._take(near_tops(*terms, self._depth))
         return self._take(DenseEntries(*terms))
+
+    def expect_rebuilds(self) -> None:
+        if self.gains.width > _MOST_CHEAP_FEATURES:
+            self.gains.store(spare=1)
 
     def of_rows(self, rows: Array, goal: float) -> "Kernel":
         """Return the problem of some rows, with equal shares."""

@@ -14,7 +14,8 @@ from dacli.numerics.transport.tiles import Shape, bands
 LEAST_ENTRIES = 5_000_000
 """A smaller kernel is swept whole in less time than it takes to load SciPy."""
 
-_GREATEST_DENSITY = 0.1
+_GREATEST_DENSITY = 0.055
+"""A sparse kernel is swept on one thread and built more often, so it pays only below this."""
 _SAMPLE_ROWS = 32
 
 

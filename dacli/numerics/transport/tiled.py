@@ -17,6 +17,7 @@ _NUMBERS_PER_ENTRY = 8
 """The memory that a drawn entry takes at most, in numbers of the kernel's type."""
 _GROUPS_PER_ENTRY = 3
 _THIN_SHARE = 0.25
+"""Of the mean number of entries in a column."""
 _SENDERS = 4
 _DRAWS = 1 << 19
 _DRAW_STRIDE = 324_031
@@ -60,9 +61,8 @@ class TiledEntries(DenseEntries):
         # An outlier's column could never gain mass in the sample, so random rows send it the rest.
         counts = np.bincount(matrix.indices, minlength=self.shape[1])
         missed = column_sums - rows @ matrix
-        thin = np.flatnonzero((counts < _THIN_SHARE * counts.mean()) & (missed > 0)).repeat(
-            _SENDERS
-        )
+        is_thin = (counts < _THIN_SHARE * counts.mean()) & (missed > 0)
+        thin = np.flatnonzero(is_thin).repeat(_SENDERS)
         senders = self._rng.choice(len(rows), len(thin), p=masses)
         places = senders.astype(np.int32), thin.astype(np.int32)
         matrix += type(matrix)((missed[thin] / _SENDERS / rows[senders], places), self.shape)

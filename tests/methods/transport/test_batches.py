@@ -84,8 +84,18 @@ def test_large_domains_go_in_batches_with_a_note_and_nearly_the_same_labels(name
     monkeypatch.setattr(METHODS[name], "most_pairs", 10**6)
     monkeypatch.setattr(shared, "_AUTOMATIC_BATCH", 300)
     batched, notes = run()
-    assert notes.count("coupled 6 batches of up to 300") == 1
+    assert notes.count("coupled in 6 batches of up to 300") == 1
     assert (whole.chosen["batch"], batched.chosen["batch"]) == (0, 300)
     same = whole.probabilities.argmax(axis=1) == batched.probabilities.argmax(axis=1)
     assert same.mean() > 0.95
     assert_allclose(run(batch=0)[0].probabilities, whole.probabilities)
+
+
+def test_batches_of_equal_points_lend_and_borrow_no_scale():
+    points = np.append(np.zeros(30), [1.0, 2.0])[:, None]
+    batches = Batches.dealt(points, points, np.zeros(32, int), 4, 0)
+    coupling = solver_for(points, points, None, 1e-4, None, batches).solve()
+    assert coupling.carry(points).mean() == pytest.approx(points.mean())
+    assert coupling.distance**2 == pytest.approx(
+        (coupling.plan() * ot.dist(points)).sum(), rel=1e-4
+    )

@@ -74,7 +74,8 @@ def test_a_sparse_kernel_gives_the_plan_of_the_dense_one(draw, verify, kind, mon
     assert np.abs(coupling.plan() - whole.plan()).sum() < 50 * tol
 
 
-def test_a_large_sparse_kernel_gives_the_plan_of_pot():
+def test_a_large_sparse_kernel_gives_the_plan_of_pot(monkeypatch):
+    monkeypatch.setattr(sparse, "_GREATEST_DENSITY", 0.1)
     source, target = np.random.default_rng(0).normal(size=(2, 2300, 40))
     coupling = assert_threads_change_nothing(source, target, reg=0.01)
     costs = ot.dist(source, target)
