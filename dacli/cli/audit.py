@@ -39,15 +39,14 @@ def audit(
     """
     from dacli.pipeline import audit as stage
     from dacli.report.audit import audit_result
-    from dacli.store.files import output_file
+    from dacli.store.files import write_text
     from dacli.store.workdir import Workdir
 
     with Workdir(workdir) as work:
         picked = stage.audit(work, budget, run, seed, output, force)
     result = audit_result(picked)
     if output:
-        with output_file(output) as file:
-            file.write(result.render(form).encode(errors="backslashreplace"))
+        write_text(output, [result.render(form)])
     else:
         show(result, form)
     tell_notes(picked.notes)

@@ -10,8 +10,10 @@ from sklearn.utils.validation import column_or_1d
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError
 from dacli.core.labels import UNLABELLED, label_key
+from dacli.ingest.label_copies import is_named_like
 
 _FEWEST_QUANTITIES = 10
+_FIRST_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -68,10 +70,26 @@ def refuse_label_column(samples: Any, y: Any) -> None:
     """A frame that still has its labels would pass the target's on as a feature."""
     if not isinstance(samples, pd.DataFrame):
         return
-    labels = pd.Series(_column(y, "y").array).infer_objects()
+    labels = _column(y, "y")
+    label_name = "" if labels.name is None else str(labels.name)
+    values = labels.to_numpy(object, na_value=None).tolist()
+    codes = labels.factorize()[0]
     for name, column in samples.items():
-        if pd.Series(column.array).equals(labels):
+        if is_named_like(str(name), label_name):
+            # In order of appearance, a recoded y has the codes of y.
+            is_y = np.array_equal(column.factorize()[0], codes)
+        else:
+            is_y = _holds(column, values)
+        if is_y:
             raise InputError(f"the column {name!r} of X is y; drop it from X and X_target")
+
+
+def _holds(column: Any, values: list[Any]) -> bool:
+    """Compare by value, so that 1, 1.0 and True are equal; the first rows settle most columns."""
+    return all(
+        column.iloc[:count].to_numpy(object, na_value=None).tolist() == values[:count]
+        for count in (_FIRST_ROWS, len(values))
+    )
 
 
 def _column(given: Any, name: str) -> Any:

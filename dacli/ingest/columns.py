@@ -11,7 +11,7 @@ from dacli.core.labels import class_names
 from dacli.core.recipe import Column
 from dacli.ingest.cells import is_date, looks_numeric
 from dacli.ingest.column_cells import Cells, cells_of
-from dacli.ingest.label_copies import gives_labels, is_named_like, label_codes
+from dacli.ingest.label_copies import LabelCheck, is_named_like
 from dacli.ingest.named_table import Roles, Table
 
 _ID_NAME = re.compile(
@@ -41,7 +41,7 @@ def choose_features(tables: Sequence[Table], roles: Roles) -> tuple[list[Column]
         row_names.update(map(list(table.names).__getitem__, table.grid.index_columns))
     kept: list[Column] = []
     reports: dict[str, list[str]] = {}
-    labels = label_codes(tables, None if roles.continuous_label else roles.label)
+    labels = LabelCheck(tables, None if roles.continuous_label else roles.label)
     for key, name in names.items():
         if key in (roles.label, roles.domain, roles.id):
             continue
@@ -55,7 +55,7 @@ def choose_features(tables: Sequence[Table], roles: Roles) -> tuple[list[Column]
         reason = _reason_to_leave_out(name, column, levels, is_forced)
         if key in row_names and not is_forced:
             reason = "as the saved index"
-        if not (reason or is_forced) and gives_labels(column, labels):
+        if not (reason or is_forced) and labels.is_given_by(column):
             if is_named_like(name, names[roles.label or ""]):
                 reason = "as the label in another form"
             else:

@@ -28,7 +28,10 @@ def read_dataset(survey: Survey) -> Dataset:
     options, description = survey.options, survey.description
     files = [part for part in survey.parts if isinstance(part, DataFile)]
     folders = [part for part in survey.parts if isinstance(part, PictureFolder)]
-    found, recipe, file_notes = _read_files(files, options)
+    has_label_table = any(folder.label_tables for folder in folders)
+    # A label table has used these two.
+    for_files = replace(options, label=None, id=None) if has_label_table else options
+    found, recipe, file_notes = _read_files(files, for_files)
     notes = [*survey.notes, *file_notes]
     # What can be checked before any picture is decoded is checked first.
     places = [

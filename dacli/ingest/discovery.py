@@ -21,7 +21,6 @@ from dacli.ingest.folders import (
 )
 from dacli.ingest.formats import (
     has_data_name,
-    holds_predictions,
     reading,
     refuse_unsupported,
     stem_of,
@@ -29,6 +28,7 @@ from dacli.ingest.formats import (
 )
 from dacli.ingest.layout import DataFile, Layout, PictureFolder
 from dacli.ingest.options import Input, ReadOptions
+from dacli.ingest.own_outputs import is_own_output
 from dacli.ingest.picture_layout import domain_layout, picture_layout
 from dacli.ingest.picture_lists import (
     is_label_table,
@@ -176,7 +176,8 @@ def _data_files(contents: Contents) -> list[Path]:
     """Return the folder's tables and archives, or nothing where it is a folder of pictures."""
     paths = [contents.folder / parts[0] for parts in contents.others if len(parts) == 1]
     paths = [path for path in paths if not is_subfolder(path)]
-    files = [path for path in paths if has_data_name(path) and not holds_predictions(path)]
+    files = [path for path in paths if has_data_name(path)]
+    files = [path for path in files if is_label_table(path) or not is_own_output(path)]
     if contents.pictures:
         # A plot beside the tables does not make a folder of pictures.
         is_labelled = any(map(is_label_table, files))

@@ -21,7 +21,6 @@ _PICTURE_NAME = re.compile(
 _PICTURE_START = re.compile(
     rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|BM....\0\0\0\0|II[*+]\0|MM\0[*+]|RIFF....WEBP", re.S
 )
-_PREDICTIONS = re.compile(rb'id,label,confidence,"?p_')
 _NOT_THE_FILE = {
     "a web page; download the data again, or save its table as CSV": re.compile(
         rb"(\xef\xbb\xbf)?\s*<(!doctype html|html)", re.I
@@ -74,14 +73,6 @@ def is_picture(path: Path) -> bool:
         return False
     with reading(path):
         return _PICTURE_START.match(first_bytes(path, 12)) is not None
-
-
-def holds_predictions(path: Path) -> bool:
-    """Tell whether `dacli predict` wrote this file, which is then neither data nor true labels."""
-    if not is_file(path):
-        return False
-    with reading(path):
-        return _PREDICTIONS.match(first_bytes(path, 32)) is not None
 
 
 def is_workbook(path: Path) -> bool:

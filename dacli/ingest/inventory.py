@@ -48,7 +48,7 @@ def survey(inputs: Sequence[Input], options: ReadOptions) -> Survey:
         raise InputError("nothing to read; give a folder of pictures, or one table per domain")
     layouts = find_layouts(inputs, options)
     found = [part for layout in layouts for part in layout.parts]
-    parts, table_notes = with_table_labels(found, options.encoding)
+    parts, table_notes = with_table_labels(found, options)
     exclusion = None
     if options.exclude is not None:
         parts, exclusion = Exclusion.read(Path(options.exclude), options.encoding).of_pictures(

@@ -1,7 +1,7 @@
 """Catch a column that is the label in another form, and would hand the target's to the methods."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,34 +12,31 @@ from dacli.ingest.named_table import Table
 _FEWEST_ROWS = 20
 # Where values seldom repeat, each fits one label by chance.
 _ROWS_PER_VALUE = 5
-_FIRST_ROWS = 200
+_SAMPLED_ROWS = 5000
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LABEL_LIKE = re.compile(r"(label|class|target)([\s_.]?(names?|code|text))?", re.I)
 
 
-def label_codes(tables: Sequence[Table], label: str | None) -> dict[str, Array]:
-    """Number the label cells of each table that has them, by its place; -1 is an empty cell."""
-    return {
-        table.grid.place: table.frame[label].factorize()[0]
-        for table in tables
-        if label in table.names
-    }
+class LabelCheck:
+    def __init__(self, tables: Sequence[Table], label: str | None) -> None:
+        self._labelled: dict[str, tuple[Array, Array]] = {}
+        """The labelled rows and their labels' codes, by the place of their table."""
+        for table in (table for table in tables if label in table.names):
+            codes, distinct = table.frame[label].factorize()
+            rows = np.flatnonzero(codes >= 0)
+            if len(distinct) > 1 and len(rows) >= _FEWEST_ROWS:
+                self._labelled[table.grid.place] = rows, codes[rows]
 
-
-def gives_labels(column: Sequence[Cells], codes: Mapping[str, Array]) -> bool:
-    """Tell whether, in some table, each value of the column goes with one label alone."""
-    for cells in column:
-        if (labels := codes.get(cells.table.grid.place)) is None:
-            continue
-        # The first rows settle it for nearly every column.
-        if _values_of_one_label(cells.values[:_FIRST_ROWS], labels[:_FIRST_ROWS]) is None:
-            continue
-        count = _values_of_one_label(cells.values, labels)
-        labelled = np.count_nonzero(labels >= 0)
-        if count and labels.max() > 0 and labelled >= max(_FEWEST_ROWS, _ROWS_PER_VALUE * count):
-            return True
-    return False
+    def is_given_by(self, column: Sequence[Cells]) -> bool:
+        """Tell whether, in some table, each value of the column goes with one label alone."""
+        for cells in (cells for cells in column if cells.table.grid.place in self._labelled):
+            rows, codes = self._labelled[cells.table.grid.place]
+            # A sample of the rows settles it for nearly every column.
+            steps = len(rows) // _SAMPLED_ROWS + 1, 1
+            if all(_decide(cells.values[rows[::step]], codes[::step]) for step in steps):
+                return True
+        return False
 
 
 def is_named_like(name: str, label_name: str) -> bool:
@@ -52,8 +49,11 @@ def _words(name: str) -> set[str]:
     return set(_WORD.findall(_CAMEL_HUMP.sub(" ", name).casefold()))
 
 
-def _values_of_one_label(values: Array, labels: Array) -> int | None:
-    """Count the distinct values of the labelled rows; None if one of them has two labels."""
-    values, labels = values[labels >= 0], labels[labels >= 0]
-    _, firsts, places = np.unique(values, return_index=True, return_inverse=True)
-    return len(firsts) if (labels[firsts][places] == labels).all() else None
+def _decide(values: Array, labels: Array) -> bool:
+    distinct = np.unique(values)
+    if _ROWS_PER_VALUE * len(distinct) > len(values):
+        return False
+    places = distinct.searchsorted(values)
+    label_of = np.empty(len(distinct), labels.dtype)
+    label_of[places] = labels
+    return bool((label_of[places] == labels).all())

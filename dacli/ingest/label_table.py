@@ -14,6 +14,7 @@ from dacli.ingest.formats import (
     reading,
     refuse_unsupported,
 )
+from dacli.ingest.options import ReadOptions
 from dacli.ingest.rows import Row
 from dacli.ingest.sources import read_rows
 
@@ -31,14 +32,18 @@ def is_id_heading(text: str) -> bool:
     return _heading(text) in _ID_COLUMNS
 
 
-def read_label_table(path: Path) -> dict[str, str]:
-    """Return the label of each id, UNLABELLED where its cell is empty."""
-    return _read_labels(path, None, _ID_COLUMNS, with_domain=False)
+def read_label_table(path: Path, options: ReadOptions | None = None) -> dict[str, str]:
+    """Return each id's label, or UNLABELLED. The columns may be named as in the data."""
+    options = options or ReadOptions()
+    ids, labels = _given(options.id) + _ID_COLUMNS, _given(options.label) + _LABEL_COLUMNS
+    return _read_labels(path, None, ids, labels, with_domain=False)
 
 
-def read_picture_labels(path: Path, encoding: str | None) -> dict[str, str]:
+def read_picture_labels(path: Path, options: ReadOptions) -> dict[str, str]:
     """Return the same by file; a column `domain` becomes the start of its path."""
-    return _read_labels(path, encoding, _FILE_COLUMNS + _ID_COLUMNS, with_domain=True)
+    ids = _given(options.id) or _FILE_COLUMNS + _ID_COLUMNS
+    labels = _given(options.label) or _LABEL_COLUMNS
+    return _read_labels(path, options.encoding, ids, labels, with_domain=True)
 
 
 def read_id_column(path: Path, encoding: str | None) -> list[str] | None:
@@ -60,11 +65,15 @@ def add_label(labels: dict[_Key, str], key: _Key, label: str, subject: str) -> N
 
 
 def _read_labels(
-    path: Path, encoding: str | None, id_names: Sequence[str], with_domain: bool
+    path: Path,
+    encoding: str | None,
+    id_names: Sequence[str],
+    label_names: Sequence[str],
+    with_domain: bool,
 ) -> dict[str, str]:
     rows = _rows(path, encoding)
     for header in rows:
-        id_at, label_at = _column(path, header, id_names), _column(path, header, _LABEL_COLUMNS)
+        id_at, label_at = _column(path, header, id_names), _column(path, header, label_names)
         if id_at is not None and label_at is not None:
             break
         is_file = [has_picture_name(cell.strip()) for cell in header.cells]
@@ -74,7 +83,10 @@ def _read_labels(
             with_domain = False
             break
     else:
-        raise InputError(f"{path}: no header with the columns id (or file) and label; add one")
+        raise InputError(
+            f"{path}: no header with the columns {id_names[0]} and {label_names[0]}; add one, or "
+            "name them with --id and --label in preprocess"
+        )
     domain_at = _column(path, header, ("domain",)) if with_domain else None
     width = len(header.cells)
     labels: dict[str, str] = {}
@@ -97,6 +109,10 @@ def _rows(path: Path, encoding: str | None) -> Iterator[Row]:
         file_size(path)
     refuse_unsupported(path)
     return (row for row in read_rows(path, encoding) if row.filled)
+
+
+def _given(name: str | None) -> tuple[str, ...]:
+    return () if name is None else (_heading(name),)
 
 
 def _heading(cell: str) -> str:

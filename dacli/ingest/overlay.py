@@ -10,17 +10,18 @@ from dacli.ingest.files import is_folder
 from dacli.ingest.label_table import add_label
 from dacli.ingest.layout import Part, PictureFolder
 from dacli.ingest.mentions import Sample, find_mentions
+from dacli.ingest.options import ReadOptions
 from dacli.ingest.picture_lists import read_labels
 
 
-def with_table_labels(parts: Sequence[Part], encoding: str | None) -> tuple[list[Part], list[str]]:
+def with_table_labels(parts: Sequence[Part], options: ReadOptions) -> tuple[list[Part], list[str]]:
     """Give pictures the labels of their tables, and none if those do not list them."""
     folders = [part for part in parts if isinstance(part, PictureFolder) and part.label_tables]
     given: dict[str, dict[int, str]] = {folder.name: {} for folder in folders}
     keys: dict[Path, set[str]] = {}
     notes = []
     for table in dict.fromkeys(table for folder in folders for table in folder.label_tables):
-        labels = read_labels(table, encoding)
+        labels = read_labels(table, options)
         keys[table] = set(map(label_key, set(labels.values()))) - {UNLABELLED}
         users = [folder for folder in folders if table in folder.label_tables]
         samples = (sample for folder in users for sample in _samples(folder, table.parent))

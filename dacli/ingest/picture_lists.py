@@ -15,13 +15,14 @@ from dacli.ingest.formats import (
     ARRAY_SUFFIXES,
     has_data_name,
     has_picture_name,
-    holds_predictions,
     reading,
     stem_of,
     suffix_of,
 )
 from dacli.ingest.label_table import add_label, read_picture_labels
 from dacli.ingest.layout import PictureFolder
+from dacli.ingest.options import ReadOptions
+from dacli.ingest.own_outputs import holds_predictions
 from dacli.ingest.text import read_text
 
 _LIST_SUFFIXES = (".txt", ".lst", ".list")
@@ -47,10 +48,11 @@ def is_label_table(path: Path) -> bool:
     return has_data_name(path) and suffix_of(path) not in {*ARRAY_SUFFIXES, ".zip"}
 
 
-def read_labels(path: Path, encoding: str | None) -> dict[str, str]:
+def read_labels(path: Path, options: ReadOptions) -> dict[str, str]:
     """Return the label of each picture that a list or a table names."""
-    read = _read_lines if suffix_of(path) in _LIST_SUFFIXES else read_picture_labels
-    return read(path, encoding)
+    if suffix_of(path) in _LIST_SUFFIXES:
+        return _read_lines(path, options.encoding)
+    return read_picture_labels(path, options)
 
 
 def lists_among(paths: Sequence[Path]) -> list[Path]:
@@ -61,7 +63,7 @@ def lists_among(paths: Sequence[Path]) -> list[Path]:
 
 
 def read_picture_list(path: Path, name: str, encoding: str | None) -> PictureFolder:
-    written = read_labels(path, encoding)
+    written = read_labels(path, ReadOptions(encoding=encoding))
     labels: dict[Parts, str] = {}
     for text, label in written.items():
         add_label(labels, split_path(text), label, f"{path}: {text!r}")

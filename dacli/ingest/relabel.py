@@ -1,8 +1,9 @@
 """Rename and merge labels, and point out those that may not be meant as classes."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from dacli.core.labels import UNLABELLED, label_key
 from dacli.ingest.cells import is_missing, number
 
 _FEWEST_QUANTITIES = 20
+_PLACEHOLDERS = ("unlabeled", "unlabelled", "unknown")
 
 
 def relabel(
@@ -38,24 +40,34 @@ def relabel(
 
 
 def without_placeholders(domains: list[Domain]) -> list[Domain]:
-    """Unlabel a domain that has only `NA` or `?`, as R and Weka write it, if no other uses that."""
+    """Unlabel a domain whose labels stand for none, unless another domain has such a class.
+
+    R writes `NA` and Weka `?`, and torchvision needs a folder, as in `test/unlabeled/1.png`.
+    """
     sets = [_distinct(domain) for domain in domains]
-    classes = {label_key(each) for one in sets if not all(map(is_missing, one)) for each in one}
+    is_real = [not _are_placeholders(*pair) for pair in zip(sets, domains, strict=True)]
+    classes = {label_key(label) for labels in compress(sets, is_real) for label in labels}
     return [
         replace(
             domain,
             labels=np.full(len(domain.labels), UNLABELLED),
-            notes=(*domain.notes, f"Its only label is {listing(sorted(one))}, so it has none."),
+            notes=(*domain.notes, f"Its only label, {listing(sorted(labels))}, is taken for none."),
         )
-        if one and classes and all(map(is_missing, one)) and classes.isdisjoint(map(label_key, one))
+        if labels and classes and not real and classes.isdisjoint(map(label_key, labels))
         else domain
-        for domain, one in zip(domains, sets, strict=True)
+        for domain, labels, real in zip(domains, sets, is_real, strict=True)
     ]
 
 
+def _are_placeholders(labels: set[str], domain: Domain) -> bool:
+    words = {*_PLACEHOLDERS, label_key(domain.name)}
+    return all(is_missing(label) or label_key(label) in words for label in labels)
+
+
 def label_notes(domains: Sequence[Domain]) -> list[str]:
+    sets = {domain.name: _distinct(domain) for domain in domains}
     spellings: dict[str, list[str]] = {}
-    for label in sorted(set().union(*map(_distinct, domains))):
+    for label in sorted(set().union(*sets.values())):
         spellings.setdefault(label_key(label), []).append(label)
     notes = []
     if merged := [" = ".join(same) for same in spellings.values() if len(same) > 1]:
@@ -65,6 +77,13 @@ def label_notes(domains: Sequence[Domain]) -> list[str]:
         for label, *_ in spellings.values()
         if is_missing(label)
     ]
+    keys = {name: set(map(label_key, labels)) for name, labels in sets.items() if labels}
+    users = Counter(key for each in keys.values() for key in each)
+    apart = [name for name, each in keys.items() if all(users[key] == 1 for key in each)]
+    if apart and len(keys) > 1:
+        notes.append(
+            f"No label of {listing(apart)} is in another domain; --relabel OLD=NEW matches them."
+        )
     fractions = (key for key in spellings if (number(key, ".") or number(key, ",") or 0) % 1)
     if len(list(islice(fractions, _FEWEST_QUANTITIES))) == _FEWEST_QUANTITIES:
         notes.append(

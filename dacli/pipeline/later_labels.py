@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -35,11 +36,15 @@ def lasting_ids(ids: Array, rows: Array) -> list[str]:
     return [id_ if lasts(id_) else "'" + id_ for id_ in ids[rows].tolist()]
 
 
-def labels_by_row(path: Path, ids: Array) -> Array:
-    """Return the file's label for each of the target's `ids`, or UNLABELLED."""
-    from dacli.ingest import read_label_table
+def labels_by_row(path: Path, ids: Array, read_with: Mapping[str, Any] | None = None) -> Array:
+    """Return the file's label for each of the target's `ids`, or UNLABELLED.
 
-    given = {id_: label for id_, label in read_label_table(path).items() if label != UNLABELLED}
+    `read_with` are the options of `preprocess`, whose names of columns the file may share.
+    """
+    from dacli.ingest import ReadOptions, read_label_table
+
+    listed = read_label_table(path, ReadOptions(**read_with or {}))
+    given = {id_: label for id_, label in listed.items() if label != UNLABELLED}
     row_of = {id_: row for row, id_ in enumerate(ids.tolist())}
     if given.keys() - row_of.keys():
         row_of = _other_spellings(ids.tolist()) | row_of
@@ -60,12 +65,13 @@ def later_labels(
     workdir: Workdir, path: Path, ids: Array, classes: Sequence[str], notes: list[str]
 ) -> Array:
     """Return `labels_by_row`, under the names that the runs have for them."""
-    labels = labels_by_row(path, ids)
+    dataset = require_dataset(workdir)
+    labels = labels_by_row(path, ids, dataset["options"])
     keys = set(map(label_key, set(labels.tolist()))) - {UNLABELLED}
     if not keys:
         raise InputError(f"{path} holds no label; fill in its column `label`")
     # The file may use the input's names, or the names that `preprocess` gave in their place.
-    renamed = require_dataset(workdir)["renamed"]
+    renamed = dataset["renamed"]
     uses_new_names = keys <= set(map(label_key, classes)) and not keys <= set(renamed)
     if uses_new_names or not (used := sorted(keys & set(renamed))):
         return labels

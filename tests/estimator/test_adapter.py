@@ -253,3 +253,14 @@ def test_the_examples_of_the_manual():
     exec("".join(re.findall(r"```python\n(.*?)```", page, re.S)), names)
     assert np.mean(names["model"].target_labels_ == names["y"]) > 0.95
     assert names["pipeline"].score(names["X_target"], names["y"]) > 0.95
+
+
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [("ill", lambda y: y), ("ill", lambda y: y.to_numpy(float)), ("label", lambda y: y.map(str))],
+)
+def test_a_frame_that_still_holds_y_is_refused(name, form):
+    frame = pd.DataFrame({"size": np.arange(30) / 7, name: np.arange(30) % 3 // 2})
+    with pytest.raises(ValueError, match=f"'{name}' of X is y"):
+        Adapter("none").fit(frame, form(frame[name]), frame)
+    Adapter("none").fit(frame, form(frame[name][::-1]), frame)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.ingest.helpers import all_notes
+from tests.ingest.helpers import all_notes, labels_by_id
 
 ROWS = 60
 
@@ -116,3 +116,42 @@ def test_label_names_an_array_or_is_refused(read, refusal):
 def test_labels_that_are_no_characters_are_refused(refusal):
     np.savez("a.npz", X=np.eye(3), y=np.full(3, 0x7FFFFFFF, "<u4").view("<U1"))
     assert "damaged" in refusal("a.npz")
+
+
+@pytest.mark.parametrize("folder", ["Unlabeled", "test"])
+def test_the_one_folder_that_torchvision_needs_is_no_label(read, draw, folder):
+    draw("set/train/cat/1.png", "set/train/dog/1.png", f"set/test/{folder}/1.png")
+    assert labels_by_id(read("set"))["test"] == {f"{folder}/1.png": ""}
+    draw(f"set/train/{folder}/1.png")
+    assert labels_by_id(read("set"))["test"] == {f"{folder}/1.png": folder}
+
+
+def test_domains_without_a_common_label_are_pointed_out(write, read):
+    files = saved(write, [table(0), table(1), table(2, grade="high")])
+    assert "No label of 2 is in another" in all_notes(read(*files, label="grade"))
+    assert "No label of" not in all_notes(read(*files[:2], label="grade"))
+
+
+def test_flags_name_the_columns_of_a_label_table(write, read, refusal, draw):
+    draw("set/photo/1.png", "set/photo/2.png", "set/sketch/1.png")
+    write("set/photo/labels.csv", "Scan,label,Coarse kind\n1.png,1,x\n2.png,2,y\n")
+    found = labels_by_id(read("set", id="scan", label="coarse kind"))
+    assert found["photo"] == {"1.png": "x", "2.png": "y"}
+    assert "fine" in refusal("set", id="scan", label="fine")
+
+
+def test_later_labels_may_come_under_the_names_of_the_data(write, dacli):
+    source, target = (table(seed, patient=np.arange(ROWS) + 100 * seed) for seed in range(2))
+    files = saved(write, [source, target.drop(columns="grade"), target])
+    dacli("run --label grade --id patient --method none", *files[:2])
+    later = dacli("evaluate --format json --labels", files[2]).json["runs"][0]
+    predicted = [int(row["label"]) for row in dacli("predict").rows]
+    assert later["accuracy"] == pytest.approx(100 * np.mean(target.grade == predicted))
+
+
+def test_outputs_beside_the_tables_leave_the_data_as_it_was(write, dacli):
+    saved(write, [table(0), table(1).drop(columns="grade")])
+    dacli("run . --label grade --method none")
+    for line in ("predict -o out.csv", "audit --budget 5 -o audit.csv", "export model.npz"):
+        dacli(line)
+    assert "up to date" in dacli("preprocess . --label grade").err

@@ -186,8 +186,7 @@ def test_a_work_directory_among_the_data_is_never_read_as_data(dacli):
         in_child(line, lambda step=step: die_at(step))
         if Path("pictures/work/samples").exists():
             break
-        if any(Path("pictures/work").glob("*")):
-            assert "work" not in dacli(f"preprocess {PICTURES} --force -w elsewhere").out
+        assert "work" not in dacli(f"preprocess {PICTURES} --force -w elsewhere").out
 
 
 def test_commands_at_once_all_keep_their_runs(dacli, tables):
