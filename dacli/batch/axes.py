@@ -1,6 +1,7 @@
 """The lists of a grid file. They are counted before they are multiplied out."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -49,6 +50,8 @@ def seed_ranges(tree: YamlTree, node: "Node") -> list[range]:
     ranges = []
     for item in items(tree, node, "seeds"):
         text = tree.text(item, "a seed", "number")
+        if re.fullmatch(r"\d+ *[-:,] *\d[\d, ]*|range\(.*", text):
+            raise tree.error(item, f"write seeds as [0, 1, 2] or as a range 0..2, not {text!r}")
         ends = [each.strip() or text for each in text.split("..", 1)]
         first = whole_number(tree, item, "a seed", 0, ends[0])
         ranges.append(range(first, whole_number(tree, item, "a seed", first, ends[-1]) + 1))
@@ -93,7 +96,10 @@ def families(tree: YamlTree, node: "Node", what: str) -> list[Family]:
     found = []
     for item in items(tree, node, what):
         if not is_mapping(item):
-            found.append(Family(item, tree.text(item, f"each of the {what}"), {}))
+            text = tree.text(item, f"each of the {what}")
+            if "," in text and "/" not in text:
+                raise tree.error(item, f"several {what} need brackets: [{text}]")
+            found.append(Family(item, text, {}))
             continue
         for name, parameters in tree.pairs(item, f"each of the {what}"):
             found.append(Family(name, name.value.strip(), _values(tree, parameters, name.value)))
@@ -103,8 +109,20 @@ def families(tree: YamlTree, node: "Node", what: str) -> list[Family]:
 def _values(tree: YamlTree, node: "Node", owner: str) -> dict[str, dict[str, "Node"]]:
     if not node.value:
         return {}
+    if not is_mapping(node):
+        raise tree.error(
+            node,
+            f"{owner!r} stands where a name with parameters belongs; write {{NAME: {{KEY: "
+            "VALUE}}, or indent the parameters further than their name",
+        )
     values = {}
     for key, value in tree.pairs(node, f"the parameters of {owner}", str):
+        if value.value == "":
+            raise tree.error(
+                key,
+                f"{key.value!r} has no value; write KEY: VALUE with a space after the colon, "
+                "decimals as 0.1, and several values as [1, 2]",
+            )
         what, listed = f"each value of {key.value}", items(tree, value, key.value)
         values[key.value.strip()] = {tree.text(each, what, "value"): each for each in listed}
     return values

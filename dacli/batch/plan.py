@@ -89,9 +89,6 @@ class Cell(NamedTuple):
     def settings(self) -> ModelSettings:
         return replace(self.problem.settings, seed=self.seed)
 
-    def with_method(self, method: Method) -> "Cell":
-        return Cell(self.problem, method, self.seed, self.problem.key(method))
-
 
 @dataclass(frozen=True)
 class Plan:
@@ -103,8 +100,8 @@ class Plan:
     cells: list[Cell]
     baselines: dict[tuple[Problem, int], Cell]
     """The cell without adaptation of each problem and seed, listed or not."""
-    judges: dict[Problem, Cell]
-    """Where the target has no labels: the cell of `auto` that estimates all others' accuracy."""
+    judges: dict[tuple[Problem, int], Cell]
+    """Likewise where the target has no labels: that of `auto`, which estimates all accuracies."""
 
 
 def plan_grid(grid: Grid, workdir: Path, device: str = "auto", save: bool = True) -> Plan:
@@ -112,15 +109,16 @@ def plan_grid(grid: Grid, workdir: Path, device: str = "auto", save: bool = True
     data = GridData(grid, workdir, device, save)
     tasks = _tasks(grid, data)
     seeds = list(dict.fromkeys(chain.from_iterable(grid.seeds)))
-    entries, unadapted = _entries(grid), NoAdaptation()
+    entries, unadapted, judge = _entries(grid), NoAdaptation(), Auto()
     cells: list[Cell] = []
     baselines: dict[tuple[Problem, int], Cell] = {}
-    judges = {}
+    judges: dict[tuple[Problem, int], Cell] = {}
     for problem in _problems(grid, data, tasks):
         key = problem.key(unadapted)
         baselines |= {(problem, seed): Cell(problem, unadapted, seed, key) for seed in seeds}
         if not problem.task.target["labelled"]:
-            judges[problem] = baselines[problem, seeds[0]].with_method(Auto())
+            key = problem.key(judge)
+            judges |= {(problem, seed): Cell(problem, judge, seed, key) for seed in seeds}
         for entry in entries:
             for method in entry.given:
                 key = problem.key(method)

@@ -108,7 +108,7 @@ class Results:
 
     def estimate(self, cell: Cell) -> Estimate | None:
         """Return None for a cell without a result, or whose target has labels."""
-        found, judge = self.of(cell), self.plan.judges.get(cell.problem)
+        found, judge = self.of(cell), self.plan.judges.get((cell.problem, cell.seed))
         verdict = judge and self.of(judge)
         if not (found and verdict):
             return None

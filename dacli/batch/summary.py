@@ -50,6 +50,8 @@ class Row:
     figures: Sequence[Figure | None]
     """By task."""
     used_seed: bool
+    missing: int
+    """How many of its cells have no result. From a list, the choice was among the others."""
     mean: float | None = None
     spread: float | None = None
     """The standard deviation over seeds of the mean over tasks."""
@@ -131,12 +133,14 @@ def _row(
     figures = [_figure(results, seeds, measure) for seeds in by_task.values()]
     present = [figure for figure in figures if figure]
     lists = (cells for seeds in by_task.values() for cells in seeds.values())
-    used_seed = any(cell.name in results.stored for cells in lists for cell in cells)
+    found = [results.of(cell) for cells in lists for cell in cells]
+    used_seed = any(each.used_seed for each in found if each)
+    row = Row(setup, entry, figures, used_seed, sum(each is None for each in found))
     if len(present) < len(figures):
-        return Row(setup, entry, figures, used_seed)
+        return row
     by_seed = list(map(fmean, zip(*(figure.by_seed for figure in present), strict=True)))
     oracle = fmean([figure.oracle for figure in present]) if len(entry.given) > 1 else None
-    return Row(setup, entry, figures, used_seed, fmean(by_seed), _deviation(by_seed), oracle)
+    return replace(row, mean=fmean(by_seed), spread=_deviation(by_seed), oracle=oracle)
 
 
 def _figure(results: Results, by_seed: _BySeed, measure: Measure) -> Figure | None:

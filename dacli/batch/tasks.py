@@ -57,7 +57,7 @@ class TaskRule:
 
 
 def task_rules(tree: YamlTree, node: "Node") -> list[TaskRule]:
-    return [_rule(tree, item) for item in items(tree, node, "tasks")]
+    return [rule for item in items(tree, node, "tasks") for rule in _rules(tree, item)]
 
 
 def named_domain(tree: YamlTree, node: "Node", domains: Domains) -> DomainEntry:
@@ -67,21 +67,21 @@ def named_domain(tree: YamlTree, node: "Node", domains: Domains) -> DomainEntry:
     return domains[name]
 
 
-def _rule(tree: YamlTree, node: "Node") -> TaskRule:
+def _rules(tree: YamlTree, node: "Node") -> list[TaskRule]:
     if not is_mapping(node):
         scheme = tree.text(node, "each task")
         if scheme not in (_ALL_PAIRS, _LEAVE_ONE_OUT):
             problem = unknown_name("tasks", scheme, (_ALL_PAIRS, _LEAVE_ONE_OUT))
             raise tree.error(node, f"{problem}, or list them as {{source: NAME, target: NAME}}")
-        return TaskRule(node, scheme)
+        return [TaskRule(node, scheme)]
     given = tree.fields(node, "a task", ("source", "target"))
     if "target" not in given:
         raise tree.error(node, "this task has no target; write {source: NAME, target: NAME}")
     sources = items(tree, given["source"], "source") if "source" in given else []
-    tree.text(given["target"], "target")
-    for source in sources:
-        tree.text(source, "each source")
-    return TaskRule(node, None, sources, given["target"])
+    targets = items(tree, given["target"], "target")
+    for name in (*sources, *targets):
+        tree.text(name, "each source or target")
+    return [TaskRule(node, None, sources, target) for target in targets]
 
 
 def _source(tree: YamlTree, node: "Node", domains: Domains) -> DomainEntry:

@@ -12,6 +12,11 @@ from dacli.report.tables import Table
 
 _MISSING = "n/a"
 _TOTALS = ("mean", "spread", "gain", "harmed", "p_value", "p_holm", "oracle")
+_ESTIMATE_MARK = " (est.)"
+_ESTIMATE_LIMITS = (
+    "Estimates, not measurements: each is that of auto, less a share for the labels on which the "
+    "method disagrees, so none is above auto's. --cells gives their intervals."
+)
 
 
 def grid_result(results: Results, form: str, balanced: bool = False) -> Result:
@@ -52,10 +57,14 @@ def grid_sections(measure: str, summary: Summary, seeds: int) -> list[list[Block
     header = [*map(SETUP_TITLES.__getitem__, varying), "Method"]
     names = [[*map(row.setup.__getitem__, varying), row.entry.title] for row in rows]
 
+    # A table is pasted without its caption, so its own header has to tell of estimates.
+    mark = _ESTIMATE_MARK if measure.startswith("estimated") else ""
+
     def table(columns: dict[str, Sequence[str]], last_align: str = "r") -> Table:
+        titles = [title if title == "Chosen" else title + mark for title in columns]
         lines = zip(names, *columns.values(), strict=True)
         align = "l" * len(header) + "r" * (len(columns) - 1) + last_align
-        return Table([*header, *columns], [[*name, *rest] for name, *rest in lines], align)
+        return Table([*header, *titles], [[*name, *rest] for name, *rest in lines], align)
 
     by_task: dict[str, Sequence[str]] = {
         title: [
@@ -66,7 +75,7 @@ def grid_sections(measure: str, summary: Summary, seeds: int) -> list[list[Block
     }
     means = [_MISSING if row.mean is None else _spread(row, row.mean, row.spread) for row in rows]
     caption = f"{measure.capitalize()} on the target (%)"
-    if measure.startswith("estimated"):
+    if mark:
         caption += ", which has no labels to check it"
     if seeds > 1:
         caption += f": mean ± standard deviation over {seeds} seeds; no ± where the seed has no say"
@@ -78,6 +87,13 @@ def grid_sections(measure: str, summary: Summary, seeds: int) -> list[list[Block
         heading = f"Beside no adaptation, over {len(summary.tasks)} task{'s' * several}"
         last_align = "l" if "Chosen" in compared else "r"
         notes = [text for column, text in _EXPLANATIONS.items() if column in compared]
+        notes += [
+            f"{', '.join(name)}: {row.missing:,} of its cells gave no result, so the choice was "
+            "among fewer settings."
+            for name, row in zip(names, rows, strict=True)
+            if row.missing and row.chosen
+        ]
+        notes += [_ESTIMATE_LIMITS] if mark else []
         sections.append([heading, table({"Mean": means} | compared, last_align), *notes])
     return sections
 
@@ -124,7 +140,9 @@ def _p_text(p_value: float) -> str:
 def _totals(measure: str, row: Row) -> dict[str, Any]:
     totals = {key: getattr(row, key) for key in _TOTALS}
     rounded = {key: v if key.startswith("p_") else _rounded(v) for key, v in totals.items()}
-    return {"measure": measure, **row.setup, "method": row.entry.title, **rounded}
+    return {"measure": measure, **row.setup, "method": row.entry.title, **rounded} | {
+        "missing": row.missing
+    }
 
 
 def _record(measure: str, summary: Summary, row: Row) -> dict[str, Any]:
@@ -154,7 +172,7 @@ def _flat(parts: dict[str, Summary]) -> Table:
                     record[f"{title} spread"] = _rounded(figure.spread)
             records.append(record)
     return records_table(
-        ("measure", *SETUP_TITLES, "method", *columns, *_TOTALS, "chosen"), records
+        ("measure", *SETUP_TITLES, "method", *columns, *_TOTALS, "chosen", "missing"), records
     )
 
 

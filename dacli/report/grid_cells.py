@@ -1,5 +1,6 @@
 """A grid's cells, one by one."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -25,8 +26,11 @@ _FIGURES = {
     "accuracy": "Accuracy (%)",
     "balanced_accuracy": "Balanced (%)",
     "estimated_accuracy": "Estimated (%)",
+    "estimated_low": "90% from",
+    "estimated_high": "to",
 }
 _MOST_LINES = 8
+_NUMBER = re.compile("[0-9][0-9,.]*")
 
 
 def varying_setup(setups: Sequence[Mapping[str, str]]) -> list[str]:
@@ -85,13 +89,7 @@ def cells_result(results: Results, form: str) -> Result:
     cells = results.plan.cells
     if form == "json":
         return Result(cells_record(results), [], records_table((), []))
-    lines = [
-        dict.fromkeys((*_FIGURES, "seconds", "reason"))
-        | cell_record(results, cell)
-        | dict(cell.problem.setup)
-        | {"source": " + ".join(task_record(cell.problem.task)["source"])}
-        for cell in cells
-    ]
+    lines = [_flat_record(results, cell) for cell in cells]
     varying = varying_setup([cell.problem.setup for cell in cells])
     words = {"cell": "Cell", "source": "Source", "target": "Target"}
     words |= {key: SETUP_TITLES[key] for key in varying}
@@ -111,6 +109,13 @@ def cells_result(results: Results, form: str) -> Result:
     )
 
 
+def _flat_record(results: Results, cell: Cell) -> dict[str, Any]:
+    record = cell_record(results, cell)
+    low, high = record.get("estimated_interval", (None, None))
+    own = {"source": " + ".join(record["source"]), "estimated_low": low, "estimated_high": high}
+    return dict.fromkeys((*_FIGURES, "seconds", "reason")) | record | dict(cell.problem.setup) | own
+
+
 def tally(results: Results) -> str:
     """Return a line such as `72 cells: 36 done, 36 cached`."""
     counts = Counter(map(results.status, results.plan.cells))
@@ -125,7 +130,9 @@ def failure_lines(results: Results) -> list[str]:
 
 def note_lines(results: Results) -> list[str]:
     """Return the notes on how tasks were scored, then those of the cells."""
-    finished = [(cell, found) for cell in results.plan.cells if (found := results.of(cell))]
+    unlisted = (cell for cell in results.plan.baselines.values() if cell.entry is None)
+    shown = (*results.plan.cells, *unlisted)
+    finished = [(cell, found) for cell in shown if (found := results.of(cell))]
     scoring: list[str] = []
     for cell in {id(cell.problem.task): cell for cell, _ in finished}.values():
         if score := results.score(cell):
@@ -136,15 +143,17 @@ def note_lines(results: Results) -> list[str]:
 
 
 def _grouped(messages: Iterable[tuple[Cell, str]]) -> list[str]:
-    """Say each message once, with its first cell."""
-    cells: dict[str, list[Cell]] = {}
+    """Say each message once, with its first cell, even if others have other numbers in it."""
+    cells: dict[str, list[tuple[Cell, str]]] = {}
     for cell, message in messages:
-        cells.setdefault(message, []).append(cell)
+        cells.setdefault(_NUMBER.sub("", message), []).append((cell, message))
     lines = []
-    for message, (first, *others) in list(cells.items())[:_MOST_LINES]:
+    for (first, message), *others in list(cells.values())[:_MOST_LINES]:
         about = f"{cell_title(first)}, {first.problem.task}"
         place = f"cell {first.number} ({about})" if first.number else about
-        lines.append(f"{place}{f' and {len(others):,} more' if others else ''}: {message}")
+        more = f" and {len(others):,} more" if others else ""
+        alike = " like it" if any(text != message for _, text in others) else ""
+        lines.append(f"{place}{more}{alike}: {message}")
     if len(cells) > _MOST_LINES:
         lines.append(f"{len(cells) - _MOST_LINES:,} more of these are in --format json")
     return lines

@@ -1,5 +1,6 @@
 """The predictions of a grid's cells, as `predict` writes those of a run."""
 
+import re
 from pathlib import Path
 
 from dacli.batch.plan import Plan
@@ -30,11 +31,17 @@ def check_folder(plan: Plan, folder: Path) -> None:
 def write_predictions(results: Results, folder: Path) -> None:
     """Write `cell-N.csv` for each finished cell, and `cells.csv`, which lists them."""
     plan = results.plan
-    for cell in plan.cells:
-        found, path = results.of(cell), folder / _CELL.format(cell.number)
-        if found is None:
-            path.unlink(missing_ok=True)  # It would pass for this cell's.
-            continue
+    finished = {
+        folder / _CELL.format(cell.number): (cell, found)
+        for cell in plan.cells
+        if (found := results.of(cell))
+    }
+    # What an earlier call left for other cells would pass for this grid's.
+    if (folder / _INDEX).is_file():
+        for path in set(folder.glob(_CELL.format("*"))) - finished.keys():
+            if re.fullmatch(_CELL.format("[0-9]+"), path.name):
+                path.unlink()
+    for path, (cell, found) in finished.items():
         target = cell.problem.task.target
         labelled = Labelled(
             cell_title(cell),

@@ -71,7 +71,7 @@ def test_a_target_without_labels_gets_predictions_and_an_estimate(dacli, grid, j
     np.savez("new", X=x)
     file = grid(data="[a.npz, b.npz, new.npz]", methods="[coral, {sa: {dim: 1}}]", seeds="[0, 1]")
     result = dacli("batch --format json --predictions out", file).json
-    assert [job.method.name for job in jobs].count("auto") == 2
+    assert [job.method.name for job in jobs].count("auto") == 4
     cells = [cell for cell in result["cells"] if cell["target"] == "new"]
     assert len(cells) == 8
     for cell in cells:
@@ -81,9 +81,47 @@ def test_a_target_without_labels_gets_predictions_and_an_estimate(dacli, grid, j
     measured, estimated = result["table"][1::3]
     assert [task["target"] for task in measured["tasks"]] == ["b", "a"]
     assert estimated["measure"] == "estimated accuracy"
-    assert estimated["tasks"][0]["mean"] == cells[0]["estimated_accuracy"]
+    assert estimated["tasks"][0]["mean"] == pytest.approx(
+        np.mean([cell["estimated_accuracy"] for cell in cells[:2]])
+    )
     assert (estimated["harmed"], estimated["p_value"]) == (None, None)
     assert "Estimated accuracy" in dacli("batch", file).out
+
+
+def test_each_seed_has_its_own_estimate_and_every_table_marks_it(dacli, grid, jobs):
+    np.savez("new", X=blobs(5, spread=2)[0])
+    file = grid(data="[a.npz, new.npz]", methods="auto", per_class=4, seeds="0..2")
+    cells = dacli("batch --format json", file).json["cells"]
+    own = [cell["details"]["estimated_accuracy"] for cell in cells]
+    assert [cell["estimated_accuracy"] for cell in cells] == own
+    assert len(set(own)) > 1
+    lines = dacli("batch --format latex", file).out.splitlines()
+    headers = [line.split(" & ")[1:] for line in lines if line.startswith("Method")]
+    assert len(headers) == 2
+    assert all("(est.)" in title for header in headers for title in header)
+    listed = dacli("batch --cells --format csv", file).rows[0]
+    interval = [float(listed[f"estimated_{end}"]) for end in ("low", "high")]
+    assert interval == cells[0]["estimated_interval"]
+
+
+def test_a_choice_among_fewer_settings_is_told_with_the_table(dacli, grid, jobs):
+    priors = "['0:0.2,1:0.3,2:0.5', '0:0.5,1:0.2,9:0.3']"
+    file = grid(
+        tasks="{source: a, target: [b, c]}", methods=f"{{label-shift: {{priors: {priors}}}}}"
+    )
+    assert "2 of its cells gave no result" in dacli("batch --format latex", file, status=1).out
+    assert [row["missing"] for row in dacli("batch --format csv", file, status=1).rows] == [
+        "0",
+        "2",
+    ]
+
+
+def test_predictions_of_a_larger_grid_do_not_stay(dacli, grid, jobs):
+    dacli("batch --predictions out", grid(methods="none"))
+    Path("out/cell-notes.csv").write_text("mine")
+    dacli("batch --predictions out", grid(tasks="{source: c, target: a}", methods="none"))
+    names = {path.name for path in Path("out").iterdir()}
+    assert names == {"cells.csv", "cell-1.csv", "cell-notes.csv"}
 
 
 def test_labels_that_are_missing_or_unknown_count_as_in_evaluate(dacli, grid, jobs):
