@@ -30,7 +30,7 @@ def audit(
 ) -> None:
     """Pick target rows to label by hand, from which `evaluate` measures the accuracy.
 
-    A larger budget begins with the same rows, and keeps the labels in the output file.
+    A larger budget begins with the same rows, and keeps what you wrote in the output file.
 
     \b
     Example:

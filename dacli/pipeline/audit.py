@@ -7,9 +7,8 @@ import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError
-from dacli.core.labels import UNLABELLED
 from dacli.evaluation.sampling import spread_draws, stand_in_weights, stratified_order
-from dacli.pipeline.later_labels import labels_by_row
+from dacli.pipeline.audit_sheet import Sheet, sheet_to_keep
 from dacli.pipeline.predict import Predictions, target_ids
 from dacli.pipeline.runs import find_runs
 from dacli.store.artifact import Artifact, digest
@@ -17,6 +16,7 @@ from dacli.store.index import RunEntry
 from dacli.store.workdir import Workdir, file_name
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_FEWEST_TO_RECOGNISE = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +42,8 @@ class Audit:
     ids: Array
     """Of the whole target."""
     rows: Array
-    labels: Array
-    """For `rows`: those that the output file held already."""
+    kept: Sheet
+    """What the output file held already."""
     notes: list[str]
 
 
@@ -67,10 +67,10 @@ def audit(
     places = spread_draws(len(ids), min(longest, len(ids)), seed)
     _store(workdir, run, [*others, Draw(run["file"], seed, order[places], places)])
     rows = order[places[:budget]]
-    labels = np.full(len(ids), UNLABELLED) if force else _labels_to_keep(output, ids, rows)
-    if kept := np.count_nonzero(labels != UNLABELLED):
-        notes.append(f"the {kept:,} labels that {output} held are kept, without its other columns")
-    return Audit(run, ids, rows, labels[rows], notes)
+    kept = sheet_to_keep(output, ids, rows) if output and not force else Sheet()
+    if kept.labels:
+        notes.append(f"the {len(kept.labels):,} labels that {output} held are kept")
+    return Audit(run, ids, rows, kept, notes)
 
 
 def audit_weights(draws: list[Draw], labelled: Array) -> Array | None:
@@ -89,9 +89,24 @@ def audit_weights(draws: list[Draw], labelled: Array) -> Array | None:
 
 def stored_draws(workdir: Workdir, run: RunEntry) -> list[Draw]:
     """Return the audits of the run's target, oldest first."""
-    if not (workdir.path / _file(run)).exists():
-        return []
-    stored = workdir.read(_file(run))
+    return _draws(workdir.read(_file(run))) if (workdir.path / _file(run)).exists() else []
+
+
+def drawn_elsewhere(workdir: Workdir, run: RunEntry, labelled: Array) -> str | None:
+    """Return the samples of another target whose audit begins with these very row numbers."""
+    rows = set(np.flatnonzero(labelled).tolist())
+    # Very few rows, or most of the target, would match by chance.
+    if not _FEWEST_TO_RECOGNISE <= len(rows) <= len(labelled) // 3:
+        return None
+    for path in sorted(workdir.path.glob(file_name("audits", "target", "*"))):
+        if path != workdir.path / _file(run):
+            stored = workdir.read(path.relative_to(workdir.path).as_posix())
+            if any(rows <= set(draw.rows[: 2 * len(rows)].tolist()) for draw in _draws(stored)):
+                return stored.meta["inputs"][0]
+    return None
+
+
+def _draws(stored: Artifact) -> list[Draw]:
     return [
         Draw(each["run"], each["seed"], *stored.arrays[f"draw{number}"])
         for number, each in enumerate(stored.meta["settings"]["audits"])
@@ -107,17 +122,3 @@ def _store(workdir: Workdir, run: RunEntry, draws: list[Draw]) -> None:
 
 def _file(run: RunEntry) -> str:
     return file_name("audits", "target", digest(run["target"]["samples"]))
-
-
-def _labels_to_keep(output: Path | None, ids: Array, rows: Array) -> Array:
-    """Labels given by hand are dear, so none is written over."""
-    if output is None or not output.is_file() or not output.stat().st_size:
-        return np.full(len(ids), UNLABELLED)
-    advice = "name another file with --output, or write over it with --force"
-    try:
-        labels = labels_by_row(output, ids)
-    except InputError as error:
-        raise InputError(f"{output} exists and is no audit of this target; {advice}") from error
-    if lost := np.count_nonzero(np.delete(labels, rows) != UNLABELLED):
-        raise InputError(f"{output} holds {lost:,} labels of rows outside this audit; {advice}")
-    return labels

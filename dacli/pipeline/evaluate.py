@@ -11,7 +11,7 @@ from dacli.core.errors import InputError, listing
 from dacli.core.labels import UNLABELLED
 from dacli.evaluation.audited import audited_score
 from dacli.evaluation.scores import Score, score, score_notes
-from dacli.pipeline.audit import audit_weights, stored_draws
+from dacli.pipeline.audit import audit_weights, drawn_elsewhere, stored_draws
 from dacli.pipeline.later_labels import later_labels
 from dacli.pipeline.predict import Predictions, target_ids
 from dacli.pipeline.roles import require_dataset
@@ -76,6 +76,8 @@ def _scored(workdir: Workdir, run: RunEntry, path: Path | None, notes: list[str]
     else:
         truth = later_labels(workdir, path, target_ids(workdir, run), classes, notes)
         weights = _audit_weights(workdir, run, path, truth != UNLABELLED, notes)
+        if weights is None:
+            _check_origin(workdir, run, path, truth != UNLABELLED, notes)
     if weights is None:
         result = score(truth, codes, classes)
         notes += score_notes(target, result, len(truth))
@@ -105,6 +107,26 @@ def _audit_weights(
             "hard, the accuracy is lower than shown"
         )
     return weights
+
+
+def _check_origin(
+    workdir: Workdir, run: RunEntry, path: Path, labelled: Array, notes: list[str]
+) -> None:
+    """Row numbers fit any target, so a sheet can be scored against samples that it is not of."""
+    samples, target = drawn_elsewhere(workdir, run, labelled), run["target"]["name"]
+    numbered = np.arange(1, len(labelled) + 1).astype(str)
+    if samples is None or not np.array_equal(target_ids(workdir, run), numbered):
+        return
+    for domain in require_dataset(workdir)["domains"]:
+        if domain["samples"] == samples and domain["name"] != target:
+            raise InputError(
+                f"{path} is an audit of {domain['name']!r}, and the target of {run['name']} is "
+                f"{target!r}; draw one for it with `dacli audit --run {run['name']}`"
+            )
+    notes.append(
+        f"{path} was drawn for other data than {target} holds now, and its ids are row numbers: "
+        "if rows were added, removed or reordered since, these figures are wrong"
+    )
 
 
 def _estimated(workdir: Workdir, runs: list[RunEntry], notes: list[str]) -> list[EstimatedRun]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -45,8 +45,18 @@ def labels_by_row(path: Path, ids: Array, read_with: Mapping[str, Any] | None = 
 
     listed = read_label_table(path, ReadOptions(**read_with or {}))
     given = {id_: label for id_, label in listed.items() if label != UNLABELLED}
+    rows = rows_of_ids(path, given, ids)
+    labels: dict[int, str] = {}
+    for id_, label in given.items():
+        if label_key(earlier := labels.setdefault(rows[id_], label)) != label_key(label):
+            raise InputError(f"{path}: {id_!r} is both {earlier!r} and {label!r}; keep one")
+    return np.array([labels.get(row, UNLABELLED) for row in range(len(ids))])
+
+
+def rows_of_ids(path: Path, given: Collection[str], ids: Array) -> dict[str, int]:
+    """Return the place among the target's `ids` of each one that the file gives."""
     row_of = {id_: row for row, id_ in enumerate(ids.tolist())}
-    if given.keys() - row_of.keys():
+    if set(given) - row_of.keys():
         row_of = _other_spellings(ids.tolist()) | row_of
     rows = {id_: row_of.get(id_, row_of.get(_number(id_) or id_)) for id_ in given}
     if strangers := sorted(id_ for id_, row in rows.items() if row is None):
@@ -54,11 +64,7 @@ def labels_by_row(path: Path, ids: Array, read_with: Mapping[str, Any] | None = 
             f"{path}: the target has no sample with the id {listing(map(repr, strangers), 3)}; "
             f"its ids are those of `dacli predict`, such as {str(ids[0])!r}"
         )
-    labels: dict[int | None, str] = {}
-    for id_, label in given.items():
-        if label_key(earlier := labels.setdefault(rows[id_], label)) != label_key(label):
-            raise InputError(f"{path}: {id_!r} is both {earlier!r} and {label!r}; keep one")
-    return np.array([labels.get(row, UNLABELLED) for row in range(len(ids))])
+    return {id_: row for id_, row in rows.items() if row is not None}
 
 
 def later_labels(

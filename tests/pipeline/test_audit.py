@@ -87,6 +87,27 @@ def test_a_larger_budget_keeps_the_labels_and_no_audit_loses_any(dacli, truth):
     assert len(Path("audit.csv").read_text().splitlines()) == 11
 
 
+def test_a_larger_budget_keeps_the_users_own_columns(dacli, truth):
+    first, second, *_ = drawn(dacli, "--budget 5")
+    Path("audit.csv").write_text(f"By;ID;Label;why\nme;{first};1\n;{second};;ask, then decide\n")
+    assert "outside this audit" in dacli("audit --budget 1 -o audit.csv", status=2).err
+    dacli("audit --budget 9 -o audit.csv")
+    lines = Path("audit.csv").read_text().splitlines()
+    assert lines[:3] == ["id,label,By,why", f"{first},1,me,", f'{second},,,"ask, then decide"']
+    assert len(lines) == 10
+
+
+def test_a_sheet_of_row_numbers_is_not_taken_for_another_targets(dacli, truth):
+    save("audit.csv", [(id_, truth[id_]) for id_ in drawn(dacli, "--budget 30")])
+    np.savez("other", X=np.load("target.npz")["X"][::-1])
+    dacli("preprocess source.npz target.npz other.npz")
+    dacli("fit --source source --target other")
+    assert "an audit of 'target'" in dacli("evaluate --labels audit.csv", status=2).err
+    dacli("preprocess source.npz target=other.npz")
+    dacli("fit --source source --target target")
+    assert "drawn for other data" in dacli("evaluate --labels audit.csv").err
+
+
 def test_ids_come_back_from_a_spreadsheet(tmp_path):
     lasting = ["12", "0042", "7", "top/001.jpg", "E12", "patient 3"]
     converted = ["007", "1.50", "1e5", "2024-01-05", "3/4", "SEPT2", "TRUE", "1234567890123456"]
