@@ -16,6 +16,7 @@ from dacli.pipeline.features import featurizer, stored_samples, stored_sources, 
 from dacli.pipeline.roles import current_roles
 from dacli.selection import diagnosis
 from dacli.selection.diagnosis import Diagnosis
+from dacli.selection.gaps import Gap, uneven_gaps
 from dacli.store.workdir import Workdir
 
 
@@ -27,6 +28,8 @@ class Diagnosed:
     """Of `diagnosis.features`."""
     stranger_ids: list[str]
     """Of `diagnosis.strangers`."""
+    gaps: Mapping[str, Gap]
+    """The columns that the diagnosis leaves out, by name."""
     target: str = "target"
     features: Mapping[str, Any] | None = None
 
@@ -59,14 +62,26 @@ def diagnose_arrays(
         source = Labeled.pooled([each.labeled(featurize) for each in arrange_sources(sources)])
         order = ArrangedTarget(target).order
         domains: Domains = [source.rows, featurize(target).take(order)]
+        gaps, kept = [], np.arange(source.rows.width)
         if any(np.isnan(x.min()) for x in (target, *(x for x, _ in sources.values()))):
+            gaps = uneven_gaps(*domains)
             domains = fill_missing(domains).apply_all(domains)
+        if gaps:
+            kept = np.delete(kept, [gap.column for gap in gaps])
+            domains = [rows.map(lambda x: x[:, kept], kept.shape) for rows in domains]
         found = diagnosis.diagnose(replace(source, rows=domains[0]), domains[1], seed)
-    names = [
-        columns[each.column] if columns else _place(each.column, source.rows.shape)
-        for each in found.features
-    ]
-    return Diagnosed(found, list(sources), names, ids[order[found.strangers.rows]].tolist())
+    moved = [replace(each, column=int(kept[each.column])) for each in found.features]
+
+    def name(column: int) -> str:
+        return columns[column] if columns else _place(column, source.rows.shape)
+
+    return Diagnosed(
+        replace(found, features=moved),
+        list(sources),
+        [name(each.column) for each in moved],
+        ids[order[found.strangers.rows]].tolist(),
+        {name(gap.column): gap for gap in gaps},
+    )
 
 
 def _place(column: int, shape: tuple[int, ...]) -> str:

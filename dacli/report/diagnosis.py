@@ -78,6 +78,10 @@ def _record(diagnosed: Diagnosed) -> dict[str, Any]:
             {"name": name} | asdict(each) | {"column": each.column + 1}
             for name, each in zip(diagnosed.feature_names, found.features, strict=True)
         ],
+        "left_out_features": [
+            {"name": name} | asdict(gap) | {"column": gap.column + 1}
+            for name, gap in diagnosed.gaps.items()
+        ],
         "unfamiliar_count": len(strangers.rows),
         "unfamiliar": [
             {"id": id_, "distance": float(distance), "nearest_label": found.classes[code]}
@@ -97,6 +101,16 @@ def _verdict(diagnosed: Diagnosed, command: str) -> list[Block]:
     ]
     if found.kind == "transformation" and found.target_shares is None:
         lines.append("That does harm if the class shares changed too; --method auto is safer")
+    if diagnosed.gaps:
+        shares = (
+            f"{name} ({gap.source_missing:.0%} missing in the source, {gap.target_missing:.0%} in "
+            "the target)"
+            for name, gap in diagnosed.gaps.items()
+        )
+        lines.append(
+            f"Left out of this diagnosis: {listing(shares)}. Methods fill such gaps with a mean, "
+            "which can mislead them; `preprocess --drop COLUMN` leaves one out"
+        )
     strange = len(found.strangers.rows) / found.target_count
     if strange >= _MANY_STRANGERS and found.kind not in MOVED_KINDS:
         lines.append(

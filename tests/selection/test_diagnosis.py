@@ -105,6 +105,22 @@ def test_the_command_names_columns_and_ids_and_ignores_target_labels_and_order(d
     dacli(outputs[0]["command"].removeprefix("dacli "))
 
 
+def test_a_column_that_one_domain_hardly_records_is_named_and_is_no_transformation(dacli, tmp_path):
+    x, y, target, truth = class_shares(0, EVEN, EVEN, 200, width=4)
+    target[10:, 1] = np.nan
+    write_table(tmp_path / "a.csv", x, y, range(200))
+    found = []
+    for move in (0, 8):
+        write_table(tmp_path / "b.csv", target + np.array([0, 0, move, 0]), truth, range(200))
+        dacli("preprocess a.csv b.csv --id id --source a --target b")
+        found.append(dacli("diagnose --format json").json)
+    assert [each["shift"] for each in found] == ["none", "transformation"]
+    gap = {"name": "weight", "column": 2, "source_missing": 0, "target_missing": 0.95}
+    assert found[0]["left_out_features"] == [gap]
+    assert [(each["name"], each["column"]) for each in found[1]["moved_features"]] == [("pulse", 3)]
+    assert "weight (0% missing in the source, 95% in the target)" in dacli("diagnose").out
+
+
 def test_pictures(dacli, donuts):
     dacli("preprocess --size 32x24", donuts)
     dacli("lbp")
