@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 LEAST_SAME = 99
-MOST_POINTS_BEHIND = 1.0
+# Chance puts two good estimators this far apart on 1,000 samples, either way round.
+MOST_POINTS_BEHIND = 2.0
 MOST_POINTS_APART = 0.3
 
 

@@ -73,7 +73,7 @@ def cases(setting):
         yield case(name, drawn(distorted, 800, 256))
         yield case(name, drawn(distorted, 5000, 256), ratio=10)
     yield case("label-shift", drawn(label_shift, 2000, 20, 0.7))
-    yield case("kmm", drawn(covariate_shift, 1000, 2))
+    yield case("kmm", drawn(covariate_shift, 2000, 2))
     yield case("kmm", drawn(covariate_shift, 5000, 20), ratio=10)
     for name in ("importance", "ulsif"):
         yield case(name, drawn(covariate_shift, 2000, 20))
