@@ -14,7 +14,7 @@ from pathlib import Path
 
 # Each is a module of `cases`. The first line is what runs when no group is named.
 QUICK_GROUPS = "startup", "commands", "methods", "solver", "transport", "pictures", "files", "batch"
-GROUPS = *QUICK_GROUPS, "solver_more", "scale", "networks"
+GROUPS = *QUICK_GROUPS, "solver_more", "scale", "many_pictures", "networks"
 
 
 def parse_arguments():

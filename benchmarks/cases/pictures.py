@@ -1,19 +1,14 @@
 """From folders of pictures to an accuracy or to features, beside Pillow and scikit-image."""
 
-from functools import partial
-
 import numpy as np
-from PIL import Image, ImageChops
 
 from benchmarks.cases.commands import SAME, run
-from benchmarks.checks import beats_guessing, of_run, same_values
-from benchmarks.comparing import Case, Target
+from benchmarks.checks import same_values
+from benchmarks.comparing import Case
 from benchmarks.measuring import command, run_dacli, script
 from dacli.samples import write_sample_set
 
 DONUTS = "sketch", "painting"
-MANY = 20_000
-COPIES = 10
 
 
 def patterns(setting, folder, domains=DONUTS):
@@ -51,23 +46,11 @@ def rendered(setting, count):
     return f"{setting.size(count):,} rendered donuts", folder
 
 
-def growth(setting):
-    """Ten times the pictures are copies, each shifted sideways by another number of pixels."""
-    (_, few), many = rendered(setting, MANY // COPIES), setting.folder / "copies"
-    for file in few.glob("*/*/*"):
-        place = many / file.parent.relative_to(few)
-        place.mkdir(parents=True, exist_ok=True)
-        with Image.open(file) as picture:
-            for shift in range(COPIES):
-                ImageChops.offset(picture, shift, 0).save(place / f"{shift}_{file.name}")
-    tenth, ours = patterns(setting, few), patterns(setting, many)
-    title = f"dacli run --features lbp, {setting.size(MANY):,} rendered donuts"
-    return Case(title, ours, partial(of_run, partial(beats_guessing, 2)), None, Target(), tenth)
-
-
 def cases(setting):
     for count in (320, 2000):
         yield labelling(setting, *rendered(setting, count))
     yield embedding("hog", "scikit-image script", *rendered(setting, 2000), setting.folder / "hog")
     if setting.data:
-        yield labelling(setting, "PACS photo to sketch", setting.data / "pacs", ("photo", "sketch"))
+        yield labelling(
+            setting, "PACS cartoon to sketch", setting.data / "pacs", ("cartoon", "sketch")
+        )

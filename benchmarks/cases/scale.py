@@ -1,9 +1,8 @@
-"""Every method with its defaults on a long task, the solver past memory, and many pictures."""
+"""Every method with its defaults on a long task, and the solver past memory."""
 
 from functools import partial
 
 from benchmarks.calls import adapter
-from benchmarks.cases.pictures import growth
 from benchmarks.cases.solver import past_memory
 from benchmarks.checks import beats_guessing
 from benchmarks.comparing import Case, Target
@@ -26,4 +25,3 @@ def cases(setting):
             tenth=adapter(name, {}, problem.tenth()),
         )
     yield from past_memory(setting)
-    yield growth(setting)
