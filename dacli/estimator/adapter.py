@@ -15,9 +15,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError, Note
-from dacli.core.labels import class_names
 from dacli.core.parallel import use_jobs
-from dacli.estimator.labels import Coded, class_labels, refuse_label_column
+from dacli.estimator.labels import Coded, class_labels, refuse_label_column, split_sources
 from dacli.estimator.samples import Reader, read_domains
 from dacli.methods.none import NoAdaptation
 from dacli.pipeline.features import featurizer
@@ -116,7 +115,7 @@ class Adapter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             source, target, features = samples[0], samples[-1], reader.features
             labels = class_labels(y, len(source))
             refuse_label_column(X, y)
-            sources = _split(source, labels.texts(), source_domains)
+            sources = split_sources(source, labels.texts(), source_domains)
             settings = ModelSettings.chosen(choice, features["kind"], int(self.seed))
             solution = solve(sources, target, settings, method, featurizer(features))
             labeller = Labeller(solution.classes, features, solution.predictor)
@@ -211,20 +210,6 @@ def _parameters(given: Any, name: str) -> dict[str, Any]:
         key: ",".join(f"{k}:{v}" for k, v in value.items()) if isinstance(value, Mapping) else value
         for key, value in (given or {}).items()
     }
-
-
-def _split(samples: Array, labels: Array, domains: Any) -> dict[str, tuple[Array, Array]]:
-    """Return the samples and labels of each source that has labels, sorted as `--domain` sorts."""
-    if not (labels != "").any():
-        raise InputError("y holds no label; a source needs labelled samples of two classes or more")
-    if domains is None:
-        return {"X": (samples, labels)}
-    coded = Coded.of(domains, "source_domains", len(samples))
-    if (coded.codes < 0).any():
-        raise InputError(f"source_domains has no value at position {coded.codes.argmin()}")
-    names = coded.texts()
-    labelled = class_names(set(names[labels != ""].tolist()))
-    return {name: (samples[names == name], labels[names == name]) for name in labelled}
 
 
 def _warn(notes: Iterable[str], depth: int = 3) -> None:

@@ -9,7 +9,7 @@ from sklearn.utils.validation import column_or_1d
 
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError
-from dacli.core.labels import UNLABELLED, label_key
+from dacli.core.labels import UNLABELLED, class_names, label_key
 from dacli.ingest.label_copies import is_named_like
 
 _FEWEST_QUANTITIES = 10
@@ -64,6 +64,20 @@ def class_labels(y: Any, count: int) -> Coded:
             "continuous; Adapter takes classes"
         )
     return labels
+
+
+def split_sources(samples: Array, labels: Array, domains: Any) -> dict[str, tuple[Array, Array]]:
+    """Return the samples and labels of each source that has labels, sorted as `--domain` sorts."""
+    if not (labels != "").any():
+        raise InputError("y holds no label; a source needs labelled samples of two classes or more")
+    if domains is None:
+        return {"X": (samples, labels)}
+    coded = Coded.of(domains, "source_domains", len(samples))
+    if (coded.codes < 0).any():
+        raise InputError(f"source_domains has no value at position {coded.codes.argmin()}")
+    names = coded.texts()
+    labelled = class_names(set(names[labels != ""].tolist()))
+    return {name: (samples[names == name], labels[names == name]) for name in labelled}
 
 
 def refuse_label_column(samples: Any, y: Any) -> None:

@@ -1,10 +1,17 @@
 """Tell the titles, the header and the samples of a text table apart."""
 
-from dacli.ingest.cells import is_missing, looks_numeric
+import numpy as np
+
+from dacli.core.arrays import Array
+from dacli.ingest.cells import is_missing, looks_numeric, number
 from dacli.ingest.grid import LABEL_NAMES, column_position
 from dacli.ingest.rows import Row, column_key, usual_width
 
 _TITLE_ROWS = 20
+# One row in 20,000 has so many values in order by chance.
+_LONG_SCALE = 8
+_SHORT_SCALE = 4
+_FEWEST_BELOW_SCALE = 10
 
 
 def table_start(rows: list[Row], label: str | None) -> int:
@@ -67,6 +74,8 @@ def is_header(cells: list[str], body: list[Row], label: str | None) -> bool:
         for column, cell in enumerate(cells)
     ):
         return True
+    if _is_scale(cells, body, position):
+        return True
     # Labels have no say from here on, as they must not decide which rows are samples.
     others = {column: cell for column, cell in enumerate(cells) if column != position}
     counted = [cell for cell in others.values() if cell]
@@ -80,3 +89,31 @@ def is_header(cells: list[str], body: list[Row], label: str | None) -> bool:
         return not figures or position is None or sum(words) > 1
     repeats = [cell in _column(body, at) for at, cell in others.items() if not is_missing(cell)]
     return not figures and bool(repeats) and not any(repeats)
+
+
+def _is_scale(cells: list[str], body: list[Row], position: int | None) -> bool:
+    """Tell whether numbers name the columns, as wavelengths, years or pandas's 0, 1, 2 do."""
+    columns = [at for at, cell in enumerate(cells) if at != position and cell]
+    below = [row.cells for row in body[:_TITLE_ROWS] if len(row.cells) == len(cells)]
+    if len(columns) < 2 or len(below) < _FEWEST_BELOW_SCALE:
+        return False
+    steps = _steps(cells, columns)
+    if not _is_in_order(steps):
+        return False
+    # What stands over the labels is none of them.
+    is_named = position is not None and cells[position] not in _column(body, position)
+    if is_named and cells == list(map(str, range(len(cells)))):
+        return True
+    is_even = len(columns) >= _SHORT_SCALE and np.allclose(steps, steps[0])
+    return (len(columns) >= _LONG_SCALE or (is_even and is_named)) and not any(
+        _is_in_order(_steps(row, columns)) for row in below
+    )
+
+
+def _steps(cells: list[str], columns: list[int]) -> Array:
+    """Return the differences between neighbouring cells, NaN beside a word."""
+    return np.diff(np.array([number(cells[at].replace(",", "."), ".") for at in columns], float))
+
+
+def _is_in_order(steps: Array) -> bool:
+    return bool((steps > 0).all() or (steps < 0).all())

@@ -40,13 +40,15 @@ class LabelCheck:
 
 
 def is_named_like(name: str, label_name: str) -> bool:
-    """`species_code` is named like the label `species`, and `class_name` like any label."""
+    """`kind_code` is named like the label `kind` or `kind_a`, and `class_name` like any label."""
     fewer, more = sorted((_words(name), _words(label_name)), key=len)
-    return (bool(fewer) and fewer <= more) or _LABEL_LIKE.fullmatch(name) is not None
+    is_part = bool(fewer) and {*fewer} <= {*more}
+    is_sibling = len(fewer) > 1 and fewer[:-1] == more[:-1]
+    return is_part or is_sibling or _LABEL_LIKE.fullmatch(name) is not None
 
 
-def _words(name: str) -> set[str]:
-    return set(_WORD.findall(_CAMEL_HUMP.sub(" ", name).casefold()))
+def _words(name: str) -> list[str]:
+    return _WORD.findall(_CAMEL_HUMP.sub(" ", name).casefold())
 
 
 def _decide(values: Array, labels: Array) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from dacli.core.errors import InputError, listing, unknown_name
 from dacli.ingest.grid import LABEL_NAMES, Grid, column_position
 from dacli.ingest.options import ReadOptions
@@ -46,14 +48,15 @@ def parse_tables(
     """Read the grids; with `needs_label` None, no column is taken for the label."""
     names = _column_names(grids, options)
     roles = _find_roles(grids, names, options, needs_label)
+    class_column = None if roles.continuous_label else roles.label
+    apart = {class_column, roles.domain, roles.id, *roles.categorical, *roles.dropped}
     tables = []
     for grid, columns in zip(grids, names, strict=True):
         for key in (roles.domain, roles.id):
             if key is not None and key not in columns:
                 raise InputError(f"{grid.place}: has no column {key!r}; add it as in other files")
-        class_column = None if roles.continuous_label else roles.label
-        apart = {class_column, roles.domain, roles.id, *roles.categorical, *roles.dropped}
         tables.append(parse_table(grid, columns, apart, options.decimal))
+    _refuse_open_points(tables)
     return tables, roles
 
 
@@ -69,6 +72,22 @@ def parse_table(
     decimal = decimal or grid.find_decimal(text_columns) or usual_decimal
     frame = grid.parse(text_columns, decimal or ".").set_axis(list(names), axis=1)
     return Table(grid, names, decimal, frame)
+
+
+def _refuse_open_points(tables: Sequence[Table]) -> None:
+    """Beside a like file with decimal commas, `1.234` alone could be either number."""
+    with_commas = {table.grid.delimiter: table for table in tables if table.decimal == ","}
+    for table in tables:
+        other = with_commas.get(table.grid.delimiter)
+        if other is None or table.decimal or table.grid.delimiter is None:
+            continue
+        for key, column in table.frame.select_dtypes("float").items():
+            if (has_point := np.modf(np.abs(column.to_numpy()))[0] > 0).any():
+                problem = (
+                    f"could have decimals or thousands, as {other.grid.place} has decimal commas; "
+                    "add --decimal , for thousands, or save both files alike"
+                )
+                raise table.cell_error(int(has_point.argmax()), key, problem)
 
 
 def _column_names(grids: Sequence[Grid], options: ReadOptions) -> list[dict[str, str]]:

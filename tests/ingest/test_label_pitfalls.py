@@ -37,6 +37,11 @@ def test_the_label_in_another_form_is_no_feature(write, read, name, values):
         assert f"as the label in another form: {name}" in all_notes(dataset)
 
 
+def test_the_other_dummy_of_the_label_is_no_feature(write, read):
+    frame = pd.get_dummies(table(0, grade=["low", "high"] * (ROWS // 2)))
+    assert list(read(*saved(write, [frame]), label="grade_high").columns) == ["size"]
+
+
 def test_a_column_that_gives_the_label_under_another_name_is_pointed_out(write, read):
     files = saved(
         write, [table(0, shelf=lambda frame: frame.grade + 1, grade_hint=np.arange(ROWS) % 3)]

@@ -68,3 +68,29 @@ def test_predictions_are_what_the_name_of_their_file_says(dacli, tables):
     assert not Path("out.xlsx").exists()
     dacli("predict --output out.json")
     assert Path("out.json").read_text() == dacli("predict --format json").out
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["400,402,404,406,kind", "0,1,2", "0,1,2,3,4,5", "9.5,8.1,7,6.2,5,4.4,3.1,2,1"],
+)
+def test_numbers_in_order_are_a_header(write, read, header):
+    values = np.random.default_rng(0).integers(0, 256, (30, header.count(",") + 1))
+    values[:, -1] %= 2
+    values[:, :3] = values[:, :3] if header.count(",") < 3 else [9, 1, 5]
+    rows = "".join(",".join(map(str, row)) + "\n" for row in values)
+    for text in (f"{header}\n{rows}", rows):
+        (domain,) = read(write("a.csv", text), label="last").domains
+        np.testing.assert_array_equal(domain.samples, values[:, :-1])
+
+
+def test_samples_whose_values_are_in_order_are_no_header(write, read):
+    values = np.random.default_rng(0).random((30, 10)).cumsum(axis=1).round(4)
+    rows = "".join(",".join(map(str, row)) + ",a\n" for row in values)
+    assert len(read(write("a.csv", rows), label="last").domains[0].ids) == 30
+
+
+def test_points_beside_a_file_with_decimal_commas_need_the_flag(write, read, refusal):
+    files = write("a.csv", "x;label\n750;a\n2.500;b\n"), write("b.csv", "x;label\n1,5;a\n")
+    assert "line 3" in refusal(*files)
+    assert read(*files, decimal=",").domains[0].samples.tolist() == [[750], [2500]]
