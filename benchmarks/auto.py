@@ -1,6 +1,6 @@
 """How accurate `auto` is, and how well it knows it.
 
-    python benchmarks/auto.py DATA [suite] [developed] [aside] [--each]
+    python -m benchmarks.auto DATA [suite] [developed] [aside] [--each]
 
 The suite takes about a minute. Its estimates are judged leaving one group out: the constants in
 dacli/methods/auto/estimate.py are fitted anew without the group that they are tried on. The other
@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from auto_further import developed_on, kept_aside
-from auto_tasks import Sets, suite
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks.auto_further import developed_on, kept_aside
+from benchmarks.auto_tasks import Sets, suite
 from dacli.core.rows import Rows
 from dacli.features.lbp import LocalPatterns
 from dacli.features.normalize import fill_missing, step_fitter
@@ -23,6 +23,7 @@ from dacli.features.pictures import plain_rows
 from dacli.methods import METHODS
 from dacli.methods.auto.estimate import Estimate, Signs, estimate_accuracy, margin
 from dacli.methods.auto.evidence import concentration
+from dacli.numerics.principal import principal_axes
 from dacli.pipeline.settings import ModelSettings
 from dacli.pipeline.solve import solve
 from dacli.report.tables import Table
@@ -52,9 +53,9 @@ def baseline(problem, featurize):
     """Return the labels of logistic regression on a z-score and 100 components of both domains."""
     domains = [featurize(domain.samples) for domain in (*problem.sources, problem.target)]
     both = [Rows.stack(fill_missing(domains).apply_all(domains))]
-    for step in ("domain-zscore", f"pca:{min(100, both[0].width)}"):
-        both = step_fitter(step)(both).apply_all(both)
-    x, y = both[0].dense(), np.concatenate([source.labels for source in problem.sources])
+    x = step_fitter("domain-zscore")(both).apply_all(both)[0].dense()
+    center, axes = principal_axes(x, 100)
+    x, y = (x - center) @ axes, np.concatenate([source.labels for source in problem.sources])
     return LogisticRegression(C=0.1, max_iter=2000).fit(x[: len(y)], y).predict(x[len(y) :])
 
 

@@ -6,7 +6,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from auto_tasks import (
+from PIL import Image
+from sklearn import datasets
+
+from benchmarks.auto_tasks import (
     Problem,
     by_name,
     every_other,
@@ -18,9 +21,6 @@ from auto_tasks import (
     tasks,
     thinned,
 )
-from PIL import Image
-from sklearn import datasets
-
 from dacli.core.domain import Domain
 from dacli.features.embedding.hog import Hog
 from dacli.samples import write_sample_set

@@ -1,16 +1,12 @@
 """The tasks on which `auto` is judged. DATA holds the sets that the cards in data/ describe."""
 
-import sys
 from dataclasses import dataclass, replace
 from itertools import permutations
-from pathlib import Path
 
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "experiments"))
-from public_data import GOOD, ILL, read
-
 from dacli.core.domain import Domain
+from experiments.public_data import GOOD, ILL, read
 
 
 @dataclass(frozen=True)

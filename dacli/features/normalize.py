@@ -11,7 +11,7 @@ from dacli.core.arrays import Array
 from dacli.core.errors import InputError, add_note, unknown_name
 from dacli.core.fitted import Fitted
 from dacli.core.rows import Rows
-from dacli.features.statistics import known_means, mean_and_deviation, winsorized
+from dacli.features.statistics import known_means, mean_and_deviation, nonzero_shares, winsorized
 from dacli.numerics.principal import principal_axes
 
 Domains = Sequence[Rows]
@@ -19,6 +19,8 @@ Domains = Sequence[Rows]
 
 _WILD = 3.0
 """How many times a column's deviation must shrink without its extremes for them to be outliers."""
+_RARE = 0.1
+"""A column that is zero in more than nine rows of ten is scaled as if it were in nine."""
 
 
 class Step(Fitted, ABC):
@@ -113,8 +115,9 @@ def _safe_zscore(domains: Domains) -> Step:
     bulks = list(map(winsorized, both))
     plain, robust = (np.array(list(map(mean_and_deviation, each))) for each in (both, bulks))
     wild = ((robust[:, 1] > 0) & (plain[:, 1] > _WILD * robust[:, 1])).any(axis=0)
+    damping = rarity_damping(both)
     if not wild.any():
-        return _scaled_for_both(*plain[0], *robust[1])
+        return _scaled_for_both(damping, *plain[0], *robust[1])
     # One typing error or missing-value code would set the column's scale, and tilt any fit.
     ends = np.concatenate([each[np.array([0, -1])] for each in bulks])
     low, high = ends.min(axis=0), ends.max(axis=0)
@@ -125,18 +128,27 @@ def _safe_zscore(domains: Domains) -> Step:
         "from all others, which were pulled in"
     )
     source = mean_and_deviation(both[0].map(lambda x: x.clip(low, high)))
-    return Bounded(low, high, _scaled_for_both(*source, *robust[1]))
+    return Bounded(low, high, _scaled_for_both(damping, *source, *robust[1]))
+
+
+def rarity_damping(domains: Domains) -> Array:
+    """Return what to multiply each column's deviation by, if it is rarely other than zero.
+
+    At unit variance, thousands of rare words or levels would drown the columns that tell.
+    """
+    share = np.mean(list(map(nonzero_shares, domains)), axis=0)
+    return np.sqrt(_RARE / np.where(share > 0, share, _RARE).clip(max=_RARE))
 
 
 def _scaled_for_both(
-    mean: Array, deviation: Array, target_mean: Array, target_deviation: Array
+    damping: Array, mean: Array, deviation: Array, target_mean: Array, target_deviation: Array
 ) -> Step:
     reach = np.hypot(target_deviation, target_mean - mean)
     spread = np.maximum(deviation, target_deviation)
     # A column that moved counts for less, but only so much less: a method may yet undo the move.
     # One that moved by a thousand spreads is a different constant in each domain.
     scale = np.where(reach > 1000 * spread, reach, np.clip(reach, spread, 2 * spread))
-    return Standardize(mean[None], scale[None])
+    return Standardize(mean[None], (scale * damping)[None])
 
 
 def _domain_zscore(domains: Domains) -> Step:

@@ -35,6 +35,11 @@ def winsorized(rows: Rows) -> Rows:
     return Rows.of(np.clip(ordered, ordered[outer], ordered[-1 - outer]))
 
 
+def nonzero_shares(rows: Rows) -> Array:
+    counts = rows.stream(lambda chunk, _: np.count_nonzero(chunk, axis=0))
+    return sum(counts, np.zeros(1)) / len(rows)
+
+
 def known_means(rows: Rows) -> Array:
     """Return each column's mean over the values that are not missing; NaN if all are."""
 

@@ -175,6 +175,12 @@ def _title(key: str) -> str:
 def _detail(key: str, value: Any) -> str:
     if key == "p_value":
         return "below 0.0001" if value < 1e-4 else f"{value:.2g}"
+    if key == "estimated_accuracy":
+        return f"{value:.1f}% (an estimate, made without target labels)"
+    if key == "estimated_interval":
+        return f"{value[0]:.1f} to {value[1]:.1f}% (90% interval)"
+    if key in ("source_accuracy", "raw_confidence"):
+        return f"{value:.1f}%"
     return _counts(value) if isinstance(value, Mapping) else plain(value)
 
 

@@ -7,7 +7,7 @@ from sklearn.decomposition import PCA
 from dacli.core.rows import Rows
 from dacli.numerics import neighbours
 from dacli.numerics.fingerprints import row_fingerprints
-from dacli.numerics.principal import principal_axes
+from dacli.numerics.principal import principal_axes, rough_axes
 from dacli.numerics.softmax import fit_temperature, softmax
 
 
@@ -54,3 +54,12 @@ def test_fingerprints_tell_apart_rows_that_differ_in_sign_or_order(dtype):
 
 def test_equal_values_have_equal_fingerprints():
     assert len(set(row_fingerprints(np.array([[0.0, np.nan], [-0.0, -np.nan]])).tolist())) == 1
+
+
+@pytest.mark.parametrize("shape", [(300, 80), (80, 300)])
+def test_rough_axes_hold_what_the_leading_ones_do(shape):
+    random = np.random.default_rng(0)
+    x = (random.normal(size=shape) * 0.97 ** np.arange(shape[1])).astype(np.float32)
+    axes = rough_axes(x, 10, seed=0)
+    assert_allclose(axes.T @ axes, np.eye(10), atol=1e-4)
+    assert_allclose(np.linalg.norm(x @ axes, axis=0), np.linalg.svd(x)[1][:10], rtol=0.01)

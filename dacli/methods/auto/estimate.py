@@ -10,8 +10,8 @@ from dacli.numerics.kernels import evenly_spaced
 from dacli.numerics.softmax import softmax
 
 # Fitted by benchmarks/auto.py, which also judges them on groups that they were not fitted on.
-COEFFICIENTS = (-0.31, 1.35, 0.41)
-MODEL_ERROR = 0.29
+COEFFICIENTS = (-0.36, 1.44, 0.33)
+MODEL_ERROR = 0.32
 """The 90% margin of the estimate, in units of sqrt(accuracy (1 - accuracy))."""
 
 _NINETY_PERCENT = 1.645

@@ -13,9 +13,11 @@ from dacli.numerics.kernels import evenly_spaced
 from dacli.numerics.neighbours import Points
 from dacli.numerics.softmax import fit_temperature, softmax
 
+ENOUGH_HELD_OUT = 1000
+
 _NEAREST = 5
 _PROBES = 500
-_FOLDS, _ENOUGH_HELD_OUT = 3, 1000
+_FOLDS = 3
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Trial:
             source,
             lambda kept, rows: member(source.take(kept), source.rows[rows]),
             _FOLDS,
-            _ENOUGH_HELD_OUT,
+            ENOUGH_HELD_OUT,
         )
         return Trial.judged(member(source, target), held, held_out, shares)
 

@@ -74,7 +74,7 @@ def _reweighted(task: Task, found: TargetShares) -> Adapted:
 
 def _combined(portfolio: Portfolio) -> Adapted:
     consensus = portfolio.consensus
-    confidence = (2 * float(consensus.max(axis=1).mean()) + portfolio.witness.confidence) / 3
+    confidence = (float(consensus.max(axis=1).mean()) + portfolio.witness.confidence) / 2
     alike = concentration(consensus.argmax(axis=1))
     signs = Signs(confidence, alike, portfolio.source_accuracy, consensus.shape[1])
     ranked = sorted(portfolio.members, key=lambda member: -member.weight)
@@ -86,6 +86,7 @@ def _combined(portfolio: Portfolio) -> Adapted:
         MODEL_ERROR,
     )
     measured = {
+        "own_scaling": portfolio.views.features.description,
         "source_accuracy": round(100 * signs.source_accuracy, 1),
         "raw_confidence": round(100 * signs.confidence, 1),
     }

@@ -23,7 +23,6 @@ _LEAD = 0.04, 0.1
 
 _FEW_CLASSES = 0.35
 _MOST_FOR_ONE = 0.8
-_LINEAR = "logistic", "template", "lda"
 
 
 @dataclass(frozen=True)
@@ -53,10 +52,8 @@ class Portfolio:
         views = Views.of(unscaled)
         best = max(views.line.source_accuracy, views.votes.source_accuracy)
         portfolio = Portfolio(views, source_model, views.line, best)
-        moved = portfolio._for_alike_columns() if views.alike else portfolio._for_table()
-        sampled = len(views.own.source.y) < len(task.source.y)
-        if sampled or task.classifier.name not in _LINEAR:
-            portfolio._lean_on(moved_source_model(task, views.shares), moved)
+        moved = portfolio._for_alike_columns() if views.features.alike else portfolio._for_table()
+        portfolio._lean_on(moved_source_model(task, views.shares), moved)
         return portfolio
 
     @property
@@ -130,7 +127,7 @@ class Portfolio:
         self._add("neighbours in place", weight * (1 + curved) / 2, smoothed(space, votes), space)
 
     def _lean_on(self, trial: Trial, moved: float) -> None:
-        """Give weight to the source model if more rows or another shape make it the better."""
+        """Give weight to the source model if it does better, having seen every row and column."""
         if trust := _MOST_FOR_ONE * _ramp(trial.source_accuracy - self.source_accuracy, *_LEAD):
             self.reasons.append("on held-out source rows the source model is best")
             self.members = [replace(m, weight=m.weight * (1 - trust)) for m in self.members]

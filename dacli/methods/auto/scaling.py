@@ -7,7 +7,7 @@ import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.rows import Rows
-from dacli.features.normalize import UnitLength
+from dacli.features.normalize import UnitLength, rarity_damping
 from dacli.features.statistics import mean_and_deviation, winsorized
 
 MANY_COLUMNS = 30
@@ -48,6 +48,7 @@ class Features:
     """The numbers of the rows that the members learn from."""
     alike: bool
     """Many columns of one kind, such as pixels, counts or a network's, rather than a table's."""
+    description: str
     shared: Scale
     """One scale for both domains."""
     own: Scale
@@ -66,8 +67,10 @@ class Features:
             if _effective_columns(sampled(rooted)) > MANY_COLUMNS:
                 if are_counts:
                     rooted = list(map(_kept, UnitLength(2).apply_all(rooted), samples))
-                return Features(rooted, samples, True, *_alike_scales(sampled(rooted)))
-        return Features(domains, samples, False, *_table_scales(sampled(domains)))
+                words = "square roots, unit rows, " * are_counts + "a z-score per domain"
+                return Features(rooted, samples, True, words, *_alike_scales(sampled(rooted)))
+        words = "outliers pulled in, a shared z-score and one per domain"
+        return Features(domains, samples, False, words, *_table_scales(sampled(domains)))
 
 
 def _effective_columns(samples: list[Rows]) -> float:
@@ -88,6 +91,7 @@ def _alike_scales(samples: list[Rows]) -> tuple[Scale, Scale]:
 
 def _table_scales(samples: list[Rows]) -> tuple[Scale, Scale]:
     means, deviations = _statistics(list(map(_fenced, samples)))
+    deviations *= rarity_damping(samples)
     # A column that is all but constant in one domain, as a missing one is, tells nothing there.
     ratio = _divided(deviations.min(axis=0), deviations.max(axis=0))
     pooled = np.average(deviations**2, axis=0, weights=list(map(len, samples)))

@@ -38,7 +38,12 @@ def likely_shares(projection: Projection) -> Array:
     second = 1 / (1 + np.exp(-_LOG_ODDS) * shares[0] / shares[1])
     offsets = np.linalg.solve(root, projection.move) - np.outer(second - shares[1], between)
     noise = width * sum(1 / len(x) for x in both) / 2
-    fit = -width / 2 * np.log(np.square(offsets).sum(axis=1) + noise)
+    squares = np.square(offsets)
+    # An offset that lies in a few directions is as large in each of them, however many others
+    # there are. A Gaussian one has a third as many effective directions as it has in all.
+    least = squares[squares.sum(axis=1).argmin()] + noise / width
+    directions = min(3 * least.sum() ** 2 / np.square(least).sum(), width)
+    fit = -directions / 2 * np.log(squares.sum(axis=1) + noise)
     share = softmax((fit - (_LOG_ODDS / _LOG_ODDS_DEVIATION) ** 2 / 2)[None])[0] @ second
     return np.array([1 - share, share])
 

@@ -5,7 +5,7 @@ import numpy as np
 from dacli.classifiers import Model
 from dacli.core.arrays import Array
 from dacli.features.statistics import mean_and_deviation
-from dacli.methods.auto.evidence import Trial
+from dacli.methods.auto.evidence import ENOUGH_HELD_OUT, Trial
 from dacli.methods.base import Task
 from dacli.methods.priors.reweighted import Reweighted
 from dacli.methods.priors.shares import held_out_probabilities
@@ -26,6 +26,6 @@ def moved_source_model(task: Task, shares: Array) -> Trial:
     """Try it on a target whose mean is moved to that of a source with these class shares."""
     offset = mean_and_deviation(task.target)[0] - shares @ task.source.class_means()
     beliefs = task.source_model.probabilities(task.target.map(lambda x: x - offset))
-    held, held_out = held_out_probabilities(task)
+    held, held_out = held_out_probabilities(task, ENOUGH_HELD_OUT)
     learnt = task.source.shares() if task.classifier.learns_shares else 1.0
     return Trial.judged(beliefs / learnt, held, held_out / learnt, shares)

@@ -20,8 +20,7 @@ _PER_CLASS = 30
 
 @dataclass(frozen=True)
 class Views:
-    alike: bool
-    """Whether the features are many columns of one kind."""
+    features: Features
     by_offset_and_shares: bool
     """Whether the two explain the whole shift."""
     shares: Array
@@ -56,4 +55,4 @@ class Views:
             lambda trial: Trial.of(trial[0], trial[1], trial[2], shares),
             [(members.line, own.source, own.target), (members.votes, voting.source, voting.sample)],
         )
-        return Views(features.alike, fitted is not None, shares, shared, own, voting, line, votes)
+        return Views(features, fitted is not None, shares, shared, own, voting, line, votes)

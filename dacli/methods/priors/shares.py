@@ -75,7 +75,7 @@ def estimated_shares(task: Task, estimator: str, plain: Array) -> TargetShares |
     return TargetShares(shares, model, chance_of_difference(at_source, at_target))
 
 
-def held_out_probabilities(task: Task) -> tuple[Labeled, Array]:
+def held_out_probabilities(task: Task, enough: int = _ENOUGH_HELD_OUT) -> tuple[Labeled, Array]:
     """Return source rows, and their probabilities from models that never saw them."""
     with progress("Held-out predictions", _FOLDS) as advance:
 
@@ -85,6 +85,6 @@ def held_out_probabilities(task: Task) -> tuple[Labeled, Array]:
             return model.probabilities(task.source.rows.take(held))
 
         try:
-            return held_out_scores(task.source, score, _FOLDS, _ENOUGH_HELD_OUT)
+            return held_out_scores(task.source, score, _FOLDS, enough)
         except InputError as error:
             raise InputError(f"with a fifth of the source held out, {error}") from error
