@@ -8,7 +8,7 @@ from dacli.classifiers.held_out import held_out_scores
 from dacli.core.arrays import Array
 from dacli.core.labeled import Labeled
 from dacli.methods.auto.members import Classify
-from dacli.methods.auto.space import Space
+from dacli.methods.auto.space import Projection, Space
 from dacli.numerics.kernels import evenly_spaced
 from dacli.numerics.neighbours import Points
 from dacli.numerics.softmax import fit_temperature, softmax
@@ -28,6 +28,8 @@ class Trial:
     """As if all classes were equally common."""
     source_accuracy: float
     """If the classes had the target's shares."""
+    noise: float
+    """Two standard errors of that."""
     confidence: float
     """Its mean probability of its own label in the target, calibrated on the source."""
 
@@ -44,12 +46,13 @@ class Trial:
     @staticmethod
     def judged(beliefs: Array, held: Labeled, held_out: Array, shares: Array) -> "Trial":
         if not len(held_out):
-            return Trial(beliefs, float(shares.max()), float(shares.max()))
+            return Trial(beliefs, float(shares.max()), 1.0, float(shares.max()))
         weights = shares[held.y] / held.counts()[held.y]
         at_source, at_target = (np.log(each * shares + 1e-9) for each in (held_out, beliefs))
         calibrated = softmax(at_target / fit_temperature(at_source, held.y, weights))
         accuracy = np.average(at_source.argmax(axis=1) == held.y, weights=weights)
-        return Trial(beliefs, float(accuracy), float(calibrated.max(axis=1).mean()))
+        noise = 2 * np.sqrt(accuracy * (1 - accuracy) / len(weights))
+        return Trial(beliefs, float(accuracy), float(noise), float(calibrated.max(axis=1).mean()))
 
 
 def purity(space: Space, beliefs: Array) -> float:
@@ -63,6 +66,17 @@ def purity(space: Space, beliefs: Array) -> float:
 def classes_in_use(source: Labeled, beliefs: Array) -> float:
     """Return the effective number of classes that the beliefs name, over that of the source."""
     return concentration(source.y) / concentration(beliefs.argmax(axis=1))
+
+
+def class_spread(projection: Projection) -> float:
+    """Return the target's variance towards the classes: 0 for one class, 1 for the source's mix."""
+    source, means = projection.source, projection.source.class_means()
+    x = source.rows.dense()
+    within, total, target = (
+        (rows @ means.T).var(axis=0).sum()
+        for rows in (x - means[source.y], x, projection.target[: projection.sampled])
+    )
+    return float((target - within) / max(total - within, 1e-12))
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ def _reweighted(task: Task, found: TargetShares) -> Adapted:
 
 def _combined(portfolio: Portfolio) -> Adapted:
     consensus = portfolio.consensus
-    confidence = (float(consensus.max(axis=1).mean()) + portfolio.witness.confidence) / 2
+    confidence = (float(consensus.max(axis=1).mean()) + portfolio.confidence) / 2
     alike = concentration(consensus.argmax(axis=1))
     signs = Signs(confidence, alike, portfolio.source_accuracy, consensus.shape[1])
     ranked = sorted(portfolio.members, key=lambda member: -member.weight)

@@ -78,7 +78,9 @@ def shares_under_offset(projection: Projection, seed: int) -> Array | None:
         return likelihood, shares
 
     matched, in_place = start @ centres, projection.move @ whitening
-    likelihood, shares = max(fit(matched), fit(in_place), key=lambda found: found[0])
+    near, far = fit(in_place), fit(matched)
+    # A target of one class fits every class equally well, and then the least offset decides.
+    likelihood, shares = far if far[0] > near[0] + _LEAST_GAIN else near
     # Each free share gains a little by chance.
     if likelihood - expect(start, matched)[0] < _LEAST_GAIN + 2 * len(start) / len(rows):
         return None

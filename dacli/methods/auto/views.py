@@ -1,6 +1,7 @@
 """The ways in which the members see a task."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -56,3 +57,18 @@ class Views:
             [(members.line, own.source, own.target), (members.votes, voting.source, voting.sample)],
         )
         return Views(features, fitted is not None, shares, shared, own, voting, line, votes)
+
+    @cached_property
+    def neighbours(self) -> Array:
+        """The votes, smoothed over the sample's graph."""
+        return members.smoothed(self.voting, self.votes.beliefs)
+
+    @cached_property
+    def unmoved(self) -> Space:
+        return self.shared.unmoved()
+
+    @cached_property
+    def neighbours_in_place(self) -> Array:
+        """Smoothed votes without matching the domains' means."""
+        votes = members.votes(self.unmoved.source, self.unmoved.sample)
+        return members.smoothed(self.unmoved, members.normalised(votes * self.shares))
