@@ -5,6 +5,7 @@ from typer import Option
 
 from dacli.cli import options as o
 from dacli.cli.console import show, tell, tell_notes
+from dacli.core.errors import listing
 
 
 def audit(
@@ -52,6 +53,6 @@ def audit(
     tell_notes(picked.notes)
     tell(
         f"Wrote {len(picked.rows):,} of the {len(picked.ids):,} samples of "
-        f"{picked.run['target']['name']} to {output or 'standard output'}. Fill in `label` from "
-        "the top down, then run `dacli evaluate --labels FILE`"
+        f"{picked.run['target']['name']} to {output or 'standard output'}. Fill in `label` "
+        f"({listing(picked.classes)}) from the top down, then run `dacli evaluate --labels FILE`"
     )

@@ -9,7 +9,9 @@ from dacli.core.arrays import Array
 from dacli.core.errors import InputError
 from dacli.evaluation.sampling import spread_draws, stand_in_weights, stratified_order
 from dacli.pipeline.audit_sheet import Sheet, sheet_to_keep
+from dacli.pipeline.inputs import survey_again
 from dacli.pipeline.predict import Predictions, target_ids
+from dacli.pipeline.roles import require_dataset
 from dacli.pipeline.runs import find_runs
 from dacli.store.artifact import Artifact, digest
 from dacli.store.index import RunEntry
@@ -39,6 +41,7 @@ class Draw:
 @dataclass(frozen=True)
 class Audit:
     run: RunEntry
+    classes: tuple[str, ...]
     ids: Array
     """Of the whole target."""
     rows: Array
@@ -60,7 +63,13 @@ def audit(
     ids = target_ids(workdir, run)
     if budget > len(ids):
         notes.append(f"the target has only {len(ids):,} samples, so all of them are listed")
-    order = stratified_order(Predictions.of(workdir, run).probabilities)
+    if survey_again(workdir, require_dataset(workdir))[0] == "changed":
+        notes.append(
+            "the input files have changed since `preprocess`, and these ids are those of the old "
+            "ones; run it again before you label any"
+        )
+    predictions = Predictions.of(workdir, run)
+    order = stratified_order(predictions.probabilities)
 
     others = [draw for draw in earlier if (draw.run_file, draw.seed) != (run["file"], seed)]
     longest = max([budget, *(len(draw.rows) for draw in earlier if draw not in others)])
@@ -70,7 +79,7 @@ def audit(
     kept = sheet_to_keep(output, ids, rows) if output and not force else Sheet()
     if kept.labels:
         notes.append(f"the {len(kept.labels):,} labels that {output} held are kept")
-    return Audit(run, ids, rows, kept, notes)
+    return Audit(run, predictions.classes, ids, rows, kept, notes)
 
 
 def audit_weights(draws: list[Draw], labelled: Array) -> Array | None:

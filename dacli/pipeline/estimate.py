@@ -16,6 +16,7 @@ from dacli.store.index import ModelChoice, RunEntry
 from dacli.store.workdir import Workdir
 
 _JUDGE = "auto"
+_MODEL_KEYS = ("classifier", "classifier_parameters", "normalize", "per_class")
 
 Judgement = tuple[Array, Mapping[str, Any]]
 """An `auto` run's probabilities and details."""
@@ -24,16 +25,22 @@ Judgement = tuple[Array, Mapping[str, Any]]
 def estimates(
     workdir: Workdir, runs: Sequence[Predictions], notes: list[str]
 ) -> list[Estimate | None]:
-    """Judge each run by `auto` on its task. An out-of-date run needs a stored one for that."""
-    judgements: dict[str, Judgement | None] = {}
+    """Judge each run by the stored `auto` with its settings, or else by `auto` with the defaults.
+
+    So a trial of `auto` with other settings changes no estimate. An out-of-date run needs a
+    stored judge.
+    """
+    by_default: dict[str, Judgement | None] = {}
 
     def estimate(predictions: Predictions) -> Estimate | None:
         run, details = predictions.run, predictions.meta["details"]
         if run["method"] == _JUDGE:
             return Estimate(details["estimated_accuracy"], *details["estimated_interval"])
-        if _task(run) not in judgements:
-            judgements[_task(run)] = _stored(workdir, run) or _computed(workdir, run, notes)
-        judgement = judgements[_task(run)]
+        if not (judgement := _stored(workdir, run, predictions.meta["settings"])):
+            if _task(run) not in by_default:
+                stored = _stored(workdir, run, _defaults(run).record())
+                by_default[_task(run)] = stored or _computed(workdir, run, notes)
+            judgement = by_default[_task(run)]
         return estimate_accuracy(predictions.codes, *judgement) if judgement else None
 
     return list(map(estimate, runs))
@@ -44,11 +51,17 @@ def _task(run: RunEntry) -> str:
     return digest(sources, run["target"]["samples"], run["features"])
 
 
-def _stored(workdir: Workdir, run: RunEntry) -> Judgement | None:
+def _defaults(run: RunEntry) -> ModelSettings:
+    choice = ModelChoice(classifier=None, parameters={}, normalize=None)
+    return ModelSettings.chosen(choice, run["features"]["kind"])
+
+
+def _stored(workdir: Workdir, run: RunEntry, settings: Mapping[str, Any]) -> Judgement | None:
     for other in reversed(workdir.index["runs"]):
         if other["method"] == _JUDGE and _task(other) == _task(run):
             judge = Predictions.of(workdir, other)
-            return judge.probabilities, judge.meta["details"]
+            if all(judge.meta["settings"].get(key) == settings.get(key) for key in _MODEL_KEYS):
+                return judge.probabilities, judge.meta["details"]
     return None
 
 
@@ -56,14 +69,12 @@ def _computed(workdir: Workdir, run: RunEntry, notes: list[str]) -> Judgement | 
     if run_problem(workdir, run | {"replaced": False}):
         notes.append(f"{run['name']}: no estimate, since its data or features are no longer in use")
         return None
-    features = run["features"]
-    defaults = ModelChoice(classifier=None, parameters={}, normalize=None)
     adapted = solve(
         stored_sources(workdir, Roles.of(run)),
         stored_samples(workdir, run["target"]["samples"]),
-        ModelSettings.chosen(defaults, features["kind"]),
+        _defaults(run),
         build_method(_JUDGE, {}),
-        featurizer(features),
+        featurizer(run["features"]),
     ).adapted
     notes.append("`auto` was run for the estimates; `dacli adapt --method auto` would keep it")
     return adapted.probabilities, adapted.details

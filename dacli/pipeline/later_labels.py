@@ -78,7 +78,13 @@ def later_labels(
         raise InputError(f"{path} holds no label; fill in its column `label`")
     # The file may use the input's names, or the names that `preprocess` gave in their place.
     renamed = dataset["renamed"]
-    uses_new_names = keys <= set(map(label_key, classes)) and not keys <= set(renamed)
+    known = set(map(label_key, classes))
+    if keys.isdisjoint(known | set(renamed)):
+        raise InputError(
+            f"{path} has the labels {listing(map(repr, sorted(keys)))}, and the sources have none "
+            f"of them; write {listing(map(repr, classes))}"
+        )
+    uses_new_names = keys <= known and not keys <= set(renamed)
     if uses_new_names or not (used := sorted(keys & set(renamed))):
         return labels
     pairs = listing(f"{old} to {renamed[old]}" for old in used)

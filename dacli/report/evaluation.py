@@ -59,6 +59,11 @@ def score_record(score: Score) -> dict[str, Any]:
     }
 
 
+def estimate_record(estimate: tuple[float, float, float] | None) -> dict[str, Any]:
+    accuracy, *interval = [round(each, 3) for each in estimate] if estimate else [None]
+    return {"estimated_accuracy": accuracy, "estimated_interval": interval or None}
+
+
 def label_table(score: Score) -> Table:
     return Table(
         ("", "Reality", "Predicted accurately", "Predicted wrongly", "Accuracy (%)"),
@@ -115,8 +120,7 @@ def _record(run: Run) -> dict[str, Any]:
     if isinstance(run, ScoredRun):
         record |= score_record(run.score)
     else:
-        accuracy, *interval = [round(each, 3) for each in run.estimate] if run.estimate else [None]
-        record |= {"estimated_accuracy": accuracy, "estimated_interval": interval or None}
+        record |= estimate_record(run.estimate)
     return record | {"out_of_date": run.out_of_date is not None}
 
 
@@ -176,10 +180,11 @@ def _side_by_side(runs: Sequence[Run], header: Sequence[str], figures: list[list
 def _setup(run: Run) -> dict[str, str]:
     entry, settings = run.predictions.run, run.predictions.meta["settings"]
     normalize = "" if settings["normalize"] == "none" else f" on {settings['normalize']}"
+    drawn = f" ({settings['per_class']} per class)" if settings.get("per_class") else ""
     return {
         "Task": str(Roles.of(entry)),
         "Features": describe_features(entry["features"]),
-        "Classifier": entry["classifier"] + normalize,
+        "Classifier": entry["classifier"] + normalize + drawn,
     }
 
 

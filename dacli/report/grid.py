@@ -15,7 +15,7 @@ _TOTALS = ("mean", "spread", "gain", "harmed", "p_value", "p_holm", "oracle")
 _ESTIMATE_MARK = " (est.)"
 _ESTIMATE_LIMITS = (
     "Estimates, not measurements: each is that of auto, less a share for the labels on which the "
-    "method disagrees, so none is above auto's. --cells gives their intervals."
+    "method disagrees, so no method can pass auto. --cells gives their intervals."
 )
 
 

@@ -12,7 +12,7 @@ from dacli.batch.plan import Cell
 from dacli.batch.results import Results
 from dacli.evaluation.scores import score_notes
 from dacli.pipeline.roles import Roles
-from dacli.report.evaluation import score_record
+from dacli.report.evaluation import estimate_record, score_record
 from dacli.report.result import Result, records_table
 from dacli.report.tables import Table
 
@@ -75,8 +75,7 @@ def cell_record(results: Results, cell: Cell) -> dict[str, Any]:
     if score := results.score(cell):
         record |= score_record(score)
     if estimate := results.estimate(cell):
-        accuracy, *interval = (round(each, 3) for each in estimate)
-        record |= {"estimated_accuracy": accuracy, "estimated_interval": interval}
+        record |= estimate_record(estimate)
     return record
 
 

@@ -108,6 +108,17 @@ def test_a_sheet_of_row_numbers_is_not_taken_for_another_targets(dacli, truth):
     assert "drawn for other data" in dacli("evaluate --labels audit.csv").err
 
 
+def test_labels_in_other_words_than_the_sources_are_refused(dacli, truth):
+    save("audit.csv", [(id_, "ill") for id_ in drawn(dacli, "--budget 5")])
+    assert "write '0', '1'" in dacli("evaluate --labels audit.csv", status=2).err
+
+
+def test_an_audit_of_data_that_has_changed_says_so(dacli, truth):
+    assert "have changed" not in dacli("audit").err
+    np.savez("target", X=np.load("target.npz")["X"][1:])
+    assert "have changed" in dacli("audit").err
+
+
 def test_ids_come_back_from_a_spreadsheet(tmp_path):
     lasting = ["12", "0042", "7", "top/001.jpg", "E12", "patient 3"]
     converted = ["007", "1.50", "1e5", "2024-01-05", "3/4", "SEPT2", "TRUE", "1234567890123456"]

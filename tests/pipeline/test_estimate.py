@@ -57,3 +57,16 @@ def test_scored_and_estimated_runs_stand_side_by_side(dacli, truth):
     rows = {row["name"]: row for row in dacli("evaluate --format csv").rows}
     assert [bool(rows["none"][key]) for key in ("accuracy", "estimated_accuracy")] == [True, False]
     assert [bool(rows["wrong"][key]) for key in ("accuracy", "estimated_accuracy")] == [False, True]
+
+
+def test_auto_with_other_settings_judges_only_the_runs_that_share_them(dacli, truth):
+    def estimated():
+        runs = dacli("evaluate --format json").json["runs"]
+        return {run["name"]: run["estimated_interval"] for run in runs}
+
+    dacli("adapt --method none --per-class 3 --name few")
+    before = estimated()
+    dacli("adapt --method auto --per-class 3 --name trial")
+    after = estimated()
+    assert [name for name in before if after[name] != before[name]] == ["few"]
+    assert "(3 per class)" in dacli("evaluate few").out
