@@ -42,7 +42,7 @@ class Cells:
 
 
 def cells_of(table: Table, key: str) -> Cells:
-    series = table.frame[key]
+    series = table.columns[key]
     if series.dtype.kind in "iuf":
         return Cells(table, key, series.to_numpy(dtype=np.float64), None)
     codes, distinct = series.factorize()

@@ -87,6 +87,9 @@ def _parse(sheet: Sheet, text_columns: Collection[int], decimal: str) -> Any:
             f"{sheet.place}: a quotation mark is not closed, or rows end in spare delimiters; "
             "save the table again as CSV"
         ) from error
+    if frame.shape[1] > len(frame):
+        # A copy joins the columns into blocks, or each step below is taken per column.
+        frame = frame.copy()
     is_filled = frame.notna()
     kept = is_filled.any(axis=1)
     if not kept.all():

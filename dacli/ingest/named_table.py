@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,11 @@ class Table:
     """None where the first rows do not show it; a point is then assumed."""
     frame: Any
     """A data frame whose columns are the keys."""
+
+    @cached_property
+    def columns(self) -> dict[str, Any]:
+        """The frame's columns, which pandas would make anew at each use."""
+        return dict(self.frame.items())
 
     def cell_error(self, position: int, key: str, problem: str) -> InputError:
         """Return the error for the cell of sample `position`; `problem` follows its text."""

@@ -71,8 +71,15 @@ def later_labels(
     workdir: Workdir, path: Path, ids: Array, classes: Sequence[str], notes: list[str]
 ) -> Array:
     """Return `labels_by_row`, under the names that the runs have for them."""
+    from dacli.ingest.own_outputs import holds_predictions
+
     dataset = require_dataset(workdir)
     labels = labels_by_row(path, ids, dataset["options"])
+    if holds_predictions(path):
+        notes.append(
+            f"{path} was written by `predict`; unless its labels were checked by hand, these "
+            "figures show agreement with it, not accuracy"
+        )
     keys = set(map(label_key, set(labels.tolist()))) - {UNLABELLED}
     if not keys:
         raise InputError(f"{path} holds no label; fill in its column `label`")

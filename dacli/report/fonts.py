@@ -1,5 +1,6 @@
 """Letters that Matplotlib's own font lacks: from an installed font, or else spelled as codes."""
 
+import logging
 from contextlib import suppress
 from functools import cache
 
@@ -7,6 +8,9 @@ from matplotlib import font_manager, rcParams
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
+
+# Matplotlib would warn of each font that is looked through and has no normal weight.
+logging.getLogger(font_manager.__name__).setLevel(logging.ERROR)
 
 _borrowed: list[str] = []
 """The families that have lent a letter so far."""

@@ -42,11 +42,11 @@ def replacing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
             partial.unlink()
 
 
-def write_text(path: Path, pieces: Iterable[str]) -> None:
+def write_text(path: Path, pieces: Iterable[str], suffix: str = ".csv") -> None:
     """Write an output file, but not under a name that promises what programs then cannot open."""
     if path.suffix.lower() in _NOT_TEXT:
         raise InputError(
-            f"{path}: dacli writes text, not {path.suffix} files; end the name in .csv"
+            f"{path}: dacli writes text, not {path.suffix} files; end the name in {suffix}"
         )
     with output_file(path) as file:
         file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)

@@ -66,6 +66,9 @@ def test_predictions_are_what_the_name_of_their_file_says(dacli, tables):
     dacli("fit")
     assert ".csv" in dacli("predict --output out.xlsx", status=2).err
     assert not Path("out.xlsx").exists()
+    assert ".html" in dacli("report --output out.pdf", status=2).err
+    dacli("predict --output out.csv")
+    assert "not accuracy" in dacli("evaluate --labels out.csv").err
     dacli("predict --output out.json")
     assert Path("out.json").read_text() == dacli("predict --format json").out
 

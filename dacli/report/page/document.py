@@ -12,7 +12,7 @@ from dacli.core.errors import InputError
 from dacli.core.version import __version__
 from dacli.report.page.parts import Part
 from dacli.report.tables import printable
-from dacli.store.files import output_file
+from dacli.store.files import write_text
 
 _SIGNATURE = '<!doctype html>\n<html lang="en" data-written-by="dacli">'
 _BLUE, _RED = np.array([96, 160, 220]), np.array([232, 112, 104])
@@ -40,8 +40,7 @@ def write_page(path: Path, title: str, parts: Sequence[Part]) -> None:
         parts=parts,
         version=__version__,
     )
-    with output_file(path) as file:
-        file.write(page.encode())
+    write_text(path, [page], ".html")
 
 
 def _url(png: bytes) -> Markup:
