@@ -1,9 +1,9 @@
 """Measure the accuracy that coupling in batches costs the transport methods.
 
-    python experiments/transport_batches.py [ROWS [METHOD...]]
+    python experiments/transport_batches.py [METHOD...]
 
-The tasks are ten drawn classes whose target is turned and moved, with 12,000 rows a side unless
-ROWS says otherwise. Each cell is the target accuracy in percent, whole / in batches.
+The tasks are ten drawn classes whose target is turned and moved, with enough rows for three
+of the method's batches. Each cell is the target accuracy in percent, whole / in batches.
 """
 
 import sys
@@ -17,7 +17,7 @@ from dacli.pipeline.solve import solve
 from dacli.report.tables import Table
 
 CLASSES = 10
-BATCH = 4000
+BATCHES = 3
 TASKS = {
     "32 features, overlapping": (32, 2.5),
     "32 features, apart": (32, 8.0),
@@ -43,16 +43,21 @@ def accuracy(method, source, target, truth):
     return 100 * np.mean(solution.adapted.probabilities.argmax(axis=1) == truth)
 
 
-def main(rows=3 * BATCH, *names):
-    tasks = [drawn(int(rows), *terms) for terms in TASKS.values()]
+def compared(name):
+    method = METHODS[name]
+    size = method.automatic_batch
 
-    def cell(name, task):
-        scores = (accuracy(METHODS[name](batch=batch), *task) for batch in (0, BATCH))
-        return " / ".join(f"{score:.1f}" for score in scores)
+    def cell(terms):
+        task = drawn(BATCHES * size, *terms)
+        return " / ".join(f"{accuracy(method(batch=batch), *task):.1f}" for batch in (0, size))
 
+    return [name, f"{BATCHES * size:,}", *map(cell, TASKS.values())]
+
+
+def main(*names):
     names = names or ("ot", "ot-map", "ot-class", "ot-unbalanced", "jdot")
-    table = [[name, *(cell(name, task) for task in tasks)] for name in names]
-    print(Table(["method", *TASKS], table, "lrrr").markdown())
+    table = [compared(name) for name in names]
+    print(Table(["method", "samples a side", *TASKS], table, "lrrrr").markdown())
 
 
 if __name__ == "__main__":

@@ -23,6 +23,8 @@ class OptimalTransport(Transport):
     """
 
     name = "ot"
+    # No classifier smooths its labels afterwards, so it needs more senders for each target sample.
+    automatic_batch = 12_000
 
     propagate: str = param(
         "model",

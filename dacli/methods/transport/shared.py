@@ -18,7 +18,6 @@ from dacli.numerics.transport import DEFAULT_TOL, AnySolver, Batches, Coupling, 
 MOST_PAIRS_IN_ROUNDS = 2e8
 """A larger kernel is not kept, so every round would pass over the costs several times."""
 
-_AUTOMATIC_BATCH = 4000
 _LEAST_PROBABILITY = 1e-6
 """Some classifiers rule a class out altogether, which must not cost infinitely much."""
 
@@ -40,13 +39,14 @@ class Transport(Method):
 
     most_pairs: ClassVar[float] = 4e9
     """Up to this many pairs of samples, it couples the whole domains unless told otherwise."""
+    automatic_batch: ClassVar[int] = 4000
 
     reg: float | None = reg_param()
     tol: float = param(DEFAULT_TOL, "Bound on the L1 error of both marginals together.", gt=0)
     batch: float | None = param(
         None,
         "Couple batches of at most this many samples a side, which approximates; 0 couples the "
-        f"whole domains, and `auto` takes {_AUTOMATIC_BATCH} on very large ones.",
+        "whole domains, and so does `auto` unless they are very large.",
         ge=0,
     )
 
@@ -74,7 +74,7 @@ class Transport(Method):
     def _batch_size(self, task: Task) -> int:
         if self.batch is not None:
             return max(math.ceil(self.batch), 2) if self.batch else 0
-        return _AUTOMATIC_BATCH * (len(task.source.y) * len(task.target) > self.most_pairs)
+        return self.automatic_batch * (len(task.source.y) * len(task.target) > self.most_pairs)
 
 
 def rounds_param() -> int:

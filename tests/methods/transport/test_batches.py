@@ -9,7 +9,6 @@ from numpy.testing import assert_allclose
 
 from dacli.classifiers import CLASSIFIERS
 from dacli.methods import METHODS
-from dacli.methods.transport import shared
 from dacli.numerics.transport import Batches, Tolls, solver_for
 from tests.problems import blobs, solved
 
@@ -82,7 +81,7 @@ def test_large_domains_go_in_batches_with_a_note_and_nearly_the_same_labels(name
     whole, notes = run()
     assert "batches" not in notes
     monkeypatch.setattr(METHODS[name], "most_pairs", 10**6)
-    monkeypatch.setattr(shared, "_AUTOMATIC_BATCH", 300)
+    monkeypatch.setattr(METHODS[name], "automatic_batch", 300)
     batched, notes = run()
     assert notes.count("coupled in 6 batches of up to 300") == 1
     assert (whole.chosen["batch"], batched.chosen["batch"]) == (0, 300)
