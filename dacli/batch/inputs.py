@@ -8,7 +8,6 @@ from dacli.batch.data import GridData
 from dacli.batch.job import Job
 from dacli.batch.plan import Cell
 from dacli.features.embedding.models import EMBEDDED
-from dacli.pipeline.solve import Solution
 from dacli.store.index import DomainEntry
 
 
@@ -27,9 +26,3 @@ def job_of(data: GridData, cell: Cell) -> tuple[Job, dict[str, Callable[[], Any]
     sources = {source["name"]: (samples(source), source["labels"]) for source in task.sources}
     job = Job(sources, samples(task.target), None, features.settings, cell.settings, cell.method)
     return job, loaders | {file: partial(data.labels, file) for file in task.label_files}
-
-
-def solve_again(data: GridData, cell: Cell, with_view: bool = False) -> Solution:
-    """Compute a cell in this process, for all that its stored result leaves out."""
-    job, loaders = job_of(data, cell)
-    return job.solve({name: load() for name, load in loaders.items()}, with_view)

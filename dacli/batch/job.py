@@ -37,7 +37,7 @@ class Job:
     threads: int = 1
     time_limit: float | None = None
 
-    def solve(self, inputs: Inputs, with_view: bool = False) -> Solution:
+    def solve(self, inputs: Inputs) -> Solution:
         return solve(
             {name: (inputs[x], inputs[y]) for name, (x, y) in self.sources.items()},
             inputs[self.target],
@@ -45,7 +45,6 @@ class Job:
             self.method,
             featurizer(self.features),
             Predictor.unpack(inputs[self.source_fit]) if self.source_fit else None,
-            with_view,
         )
 
 

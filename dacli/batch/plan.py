@@ -192,7 +192,9 @@ def _features(grid: Grid, data: GridData) -> list[tuple[Features, str, dict[str,
             raise grid.tree.error(family.node, "the data are pictures; write pixels, not table")
         for features, given in family.members(grid.tree, build).items():
             with located(grid.tree, family.node):
-                found[features] = (features, titled(family.name, given), features.identity())
+                identity = features.identity()
+            used = {key: text for key, text in given.items() if key in identity}
+            found[features] = (features, titled(family.name, used), identity)
     return list(found.values())
 
 

@@ -163,3 +163,13 @@ VALUES = st.recursive(
 def test_any_value_is_read_or_refused_with_a_message(tmp_path, grid, key, value):
     with contextlib.suppress(InputError):
         read_grid(tmp_path / grid(**{"methods": "none", key.replace("-", "_"): value}))
+
+
+def test_a_title_names_no_threshold_that_its_variant_ignores(dacli, grid, donuts):
+    features = "{lbp: {variant: [absolute, binary], threshold: [0.1, 0.2]}}"
+    file = grid(data=str(donuts), size="32x24", tasks=None, features=features, methods="none")
+    assert [row["features"] for row in dacli("batch --dry-run --format csv", file).rows] == [
+        "lbp (variant=absolute)",
+        "lbp (variant=binary, threshold=0.1)",
+        "lbp (variant=binary, threshold=0.2)",
+    ]
