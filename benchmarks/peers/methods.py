@@ -13,8 +13,8 @@ REWEIGHTERS = {
 }
 SIX = {
     "CORAL": {},
-    "SubspaceAlignment": {},
-    "TransferComponentAnalysis": {},
+    "SubspaceAlignment": {"n_components": DIM},
+    "TransferComponentAnalysis": {"n_components": DIM},
     "EntropicOTMapping": {"reg_e": 0.1, "norm": "median"},
     "LinearOTMapping": {},
     "KMMReweight": {},
