@@ -3,6 +3,7 @@
 This module loads no NumPy, since a command's peak memory starts from that of its parent.
 """
 
+import ctypes
 import multiprocessing
 import os
 import resource
@@ -114,7 +115,7 @@ def _serve(side: Side, budget: float, cpu: bool, sender) -> None:
     problem = side.problem()
     if side.warm_up:
         side.work(*side.warm_up(*problem))
-    held = psutil.Process().memory_info().rss / 1e6 if side.net_memory else 0
+    held = _reset_peak() if side.net_memory else 0
     clock = _own_processor_time if cpu else time.perf_counter
 
     def timed():
@@ -138,6 +139,13 @@ def _serve(side: Side, budget: float, cpu: bool, sender) -> None:
         with _one_thread() if side.warm_up and len(seconds) % 2 else nullcontext():
             seconds.append(timed()[0])
     sender.send(Measured(side.name, min(seconds), megabytes, result))
+
+
+def _reset_peak() -> float:
+    """Return the MB in use. Freed memory goes back first, or the work would reuse it unseen."""
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    return psutil.Process().memory_info().rss / 1e6
 
 
 def _one_thread():

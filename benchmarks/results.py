@@ -48,9 +48,10 @@ def report(saved: list[tuple[Row, str]]) -> str:
     rows = sorted((row for row, _ in saved), key=lambda row: (row.ratio or 1e99, -row.seconds))
     short = sum(row.falls_short for row in rows)
     summary = f"{short} of {len(rows)} rows fall short of their target."
-    if ratios := [row.ratio for row in rows if row.target.memory_share]:
-        mean = statistics.geometric_mean(ratios)
-        summary += f" From 4,000 points, `couple` has a geometric mean ratio of {mean:.1f}"
+    if solves := [row for row in rows if row.target.memory_share]:
+        mean = statistics.geometric_mean(row.ratio for row in solves)
+        bound = "over " if any(row.unfinished for row in solves) else ""
+        summary += f" From 4,000 points, `couple` has a geometric mean ratio of {bound}{mean:.1f}"
         summary += ", where the target is 10."
     table = Table(HEADER, list(map(cells, rows)), "llrrrlrrl").markdown()
     return "\n\n".join([*dict.fromkeys(how for _, how in saved), table, summary])
