@@ -21,7 +21,7 @@ from dacli.features.lbp import LocalPatterns
 from dacli.features.normalize import fill_missing, step_fitter
 from dacli.features.pictures import plain_rows
 from dacli.methods import METHODS
-from dacli.methods.auto.estimate import Estimate, Signs, estimate_accuracy, margin
+from dacli.methods.auto.estimate import Estimate, Signs, estimate_accuracy
 from dacli.methods.auto.evidence import concentration
 from dacli.numerics.principal import principal_axes
 from dacli.pipeline.settings import ModelSettings
@@ -76,8 +76,9 @@ def measure(group, problem):
     plain_codes, codes = (each.probabilities.argmax(axis=1) for each in (plain.adapted, adapted))
     signs = None
     if confidence := details.get("raw_confidence"):
-        source_accuracy = details["source_accuracy"] / 100
-        signs = Signs(confidence / 100, concentration(codes), source_accuracy, len(classes))
+        y = np.unique_inverse(np.concatenate([labels for _, labels in sources.values()]))[1]
+        shares = concentration(codes), concentration(y)
+        signs = Signs(confidence / 100, *shares, details["source_accuracy"] / 100, len(classes))
     labels = baseline(problem, featurize), classes[plain_codes], classes[codes]
     return Outcome(
         group,
@@ -112,9 +113,8 @@ def fitted_constants(outcomes):
 def leave_groups_out(outcomes):
     adapted = [each for each in outcomes if each.signs]
     for each in adapted:
-        coefficients, error = fitted_constants([o for o in adapted if o.group != each.group])
-        accuracy = each.signs.accuracy(coefficients)
-        each.estimate = Estimate.around(accuracy, margin(accuracy, [each.count], error))
+        constants = fitted_constants([other for other in adapted if other.group != each.group])
+        each.estimate = each.signs.estimate(each.count, *constants)
     coefficients, error = fitted_constants(adapted)
     print(f"Fitted on all groups: COEFFICIENTS {coefficients.round(2)}, MODEL_ERROR {error:.2f}\n")
 

@@ -86,4 +86,9 @@ def run(
         tell_notes(done.evaluation.notes)
     else:
         show(unscored_result(done.runs), form)
-        tell_notes(["the target has no labels to score against; `dacli predict` writes its labels"])
+        tell_notes(
+            [
+                "the target has no labels to score against; `dacli predict` writes its labels, and "
+                "`dacli audit --budget 100` picks rows to label by hand for a measured accuracy"
+            ]
+        )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dacli.classifiers import CLASSIFIERS, Classifier
+from dacli.core.errors import InputError, listing
 from dacli.core.params import look_up
 from dacli.features.normalize import parse_steps
 from dacli.methods import METHODS, Method
@@ -61,7 +62,13 @@ def inherited(choice: ModelChoice, last_fit: ModelChoice, features: str) -> Mode
 
 
 def build_method(name: str, parameters: Mapping[str, Any]) -> Method:
-    return look_up(METHODS, "method", name).configured(parameters)
+    kind = look_up(METHODS, "method", name)
+    if parameters and not kind.parameters():
+        raise InputError(
+            f"the method {name} takes no parameters, and got {listing(parameters)}; name the "
+            "method that you mean with --method"
+        )
+    return kind.configured(parameters)
 
 
 def _classifier_name(choice: ModelChoice, features: str) -> str:

@@ -11,7 +11,7 @@ from dacli.numerics.softmax import softmax
 
 # Fitted by benchmarks/auto.py, which also judges them on groups that they were not fitted on.
 COEFFICIENTS = (-0.36, 1.44, 0.33)
-MODEL_ERROR = 0.32
+MODEL_ERROR = 0.33
 """The 90% margin of the estimate, in units of sqrt(accuracy (1 - accuracy))."""
 
 _NINETY_PERCENT = 1.645
@@ -29,10 +29,10 @@ class Estimate(NamedTuple):
     high: float
 
     @staticmethod
-    def around(accuracy: float, margin: float) -> "Estimate":
-        """Take both as fractions."""
-        ends = max(accuracy - margin, 0.0), min(accuracy + margin, 1.0)
-        return Estimate(*(round(100 * value, 1) for value in (accuracy, *ends)))
+    def around(accuracy: float, below: float, above: float) -> "Estimate":
+        """Take fractions."""
+        ends = max(accuracy - below, 0.0), min(accuracy + above, 1.0)
+        return Estimate(*(round(100 * float(value), 1) for value in (accuracy, *ends)))
 
 
 class Signs(NamedTuple):
@@ -42,6 +42,7 @@ class Signs(NamedTuple):
     """The members' mean probability of their own labels."""
     concentration: float
     """The chance that two target rows were given the same label."""
+    source_concentration: float
     source_accuracy: float
     classes: int
 
@@ -56,6 +57,15 @@ class Signs(NamedTuple):
         above_chance = max(float(terms @ coefficients), _LEAST_OF_CONFIDENCE * terms[1], 0)
         most = min(1 - _LEAST_OF_SOURCE_ERRORS * (1 - self.source_accuracy), _MOST)
         return min((1 + above_chance * (self.classes - 1)) / self.classes, most)
+
+    def estimate(
+        self, count: int, coefficients: Sequence[float] = COEFFICIENTS, error: float = MODEL_ERROR
+    ) -> Estimate:
+        accuracy = self.accuracy(coefficients)
+        reach = margin(accuracy, [count], error)
+        # What is gained by naming the source's commonest class is lost if it is rare in the target.
+        by_shares = min(self.concentration, self.source_concentration) - 1 / self.classes
+        return Estimate.around(accuracy, max(reach, by_shares), reach)
 
 
 def margin(accuracy: float, counts: Sequence[int], model_error: float) -> float:
@@ -86,5 +96,5 @@ def estimate_accuracy(
     own, (low, high) = details["estimated_accuracy"], details["estimated_interval"]
     shortfall = float(np.mean(probabilities.max(axis=1) - beliefs))
     disagreement = np.mean(predicted != probabilities.argmax(axis=1))
-    reach = np.hypot(max(own - low, high - own) / 100, _DISAGREEMENT_ERROR * disagreement)
-    return Estimate.around(max(own / 100 - shortfall, 0), float(reach))
+    reach = np.hypot([own - low, high - own], 100 * _DISAGREEMENT_ERROR * disagreement) / 100
+    return Estimate.around(max(own / 100 - shortfall, 0), *reach)

@@ -49,43 +49,46 @@ class Auto(Method):
         if shift.by_shares_alone and (found := estimated_shares(task, "em", plain)):
             return _reweighted(task, found)
         with progress("Adapting"):
-            return _combined(Portfolio.of(task, unscaled, plain))
+            return _combined(task, Portfolio.of(task, unscaled, plain))
 
 
 def _kept(task: Task, why: str, error: float) -> Adapted:
     model, hits = tempered_source_model(task)
     accuracy = float(hits.mean()) if len(hits) else 1 / len(task.source.classes)
-    details = _details("source model", why, accuracy, (len(hits) or 1, len(task.target)), error)
+    reach = margin(accuracy, [len(hits) or 1, len(task.target)], error)
+    details = _details("source model", why, Estimate.around(accuracy, reach, reach))
     return Adapted(model.probabilities(task.target), model, details)
 
 
 def _reweighted(task: Task, found: TargetShares) -> Adapted:
     model = found.model(task)
     probabilities = model.probabilities(task.target)
+    accuracy = float(probabilities.max(axis=1).mean())
+    reach = margin(accuracy, [len(task.source.y), len(probabilities)], _UNSEEN_SHIFT)
     details = _details(
         "source model, with the target's class shares",
         "a change of class shares explains the shift",
-        float(probabilities.max(axis=1).mean()),
-        (len(task.source.y), len(probabilities)),
-        _UNSEEN_SHIFT,
+        Estimate.around(accuracy, reach, reach),
     )
     return Adapted(probabilities, model, details | found.details(task.source))
 
 
-def _combined(portfolio: Portfolio) -> Adapted:
+def _combined(task: Task, portfolio: Portfolio) -> Adapted:
     consensus = portfolio.consensus
-    confidence = (float(consensus.max(axis=1).mean()) + portfolio.confidence) / 2
-    alike = concentration(consensus.argmax(axis=1))
-    signs = Signs(confidence, alike, portfolio.source_accuracy, consensus.shape[1])
+    signs = Signs(
+        confidence=(float(consensus.max(axis=1).mean()) + portfolio.confidence) / 2,
+        concentration=concentration(consensus.argmax(axis=1)),
+        source_concentration=concentration(task.source.y),
+        source_accuracy=portfolio.source_accuracy,
+        classes=consensus.shape[1],
+    )
     ranked = sorted(portfolio.members, key=lambda member: -member.weight)
     details = _details(
-        ", ".join(f"{member.name} {member.weight:.0%}" for member in ranked),
+        ", ".join(f"{each.name} {each.weight:.0%}" for each in ranked if each.weight >= 0.01),
         "; ".join(["more than the class shares changed", *portfolio.reasons]),
-        signs.accuracy(),
-        (len(consensus),),
-        MODEL_ERROR,
+        signs.estimate(len(consensus)),
     )
-    measured = {
+    details |= {
         "own_scaling": portfolio.views.features.description,
         "source_accuracy": round(100 * signs.source_accuracy, 1),
         "raw_confidence": round(100 * signs.confidence, 1),
@@ -93,15 +96,12 @@ def _combined(portfolio: Portfolio) -> Adapted:
     space = next(member.space for member in ranked if member.space)
     return Adapted(
         with_confidence(consensus, signs.accuracy()),
-        details=details | measured,
+        details=details,
         aligned=(space.whole_source, Rows.of(space.target)),
     )
 
 
-def _details(
-    chosen: str, why: str, accuracy: float, counts: tuple[int, ...], error: float
-) -> dict[str, Any]:
-    estimate = Estimate.around(accuracy, margin(accuracy, counts, error))
+def _details(chosen: str, why: str, estimate: Estimate) -> dict[str, Any]:
     return {
         "chosen": chosen,
         "because": why,

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from dacli.methods.auto.estimate import estimate_accuracy, margin, with_confidence
+from dacli.methods.auto.estimate import Signs, estimate_accuracy, margin, with_confidence
 from tests.problems import blobs
 
 RANDOM = np.random.default_rng(0)
@@ -44,3 +44,13 @@ def test_it_is_the_default_and_says_that_it_estimates(dacli):
     low, high = record["details"]["estimated_interval"]
     assert record["method"] == "auto"
     assert 50 < low < record["details"]["estimated_accuracy"] <= high <= 100
+
+
+def test_the_interval_allows_that_the_sources_commonest_class_is_rare_in_the_target():
+    uneven = Signs(0.85, 0.95, source_concentration=0.88, source_accuracy=0.93, classes=2)
+    even = uneven._replace(source_concentration=0.5)
+    assert uneven.estimate(300).low < 60 < 75 < even.estimate(300).low
+
+
+def test_a_parameter_without_a_method_asks_for_one(dacli):
+    assert "--method" in dacli("adapt -p reg=0", status=2).err
