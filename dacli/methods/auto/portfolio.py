@@ -16,6 +16,7 @@ from dacli.methods.base import Task
 
 # Each pair is where the evidence starts to count, and where it counts in full.
 _PURITY = 0.78, 0.88
+_ROWS_PER_CLASS = 5, 15
 _OUTSIDE = 0.1, 0.4
 _BY_OFFSET = 0.4, 0.6
 _LEAD = 0.04, 0.1
@@ -108,6 +109,8 @@ class Portfolio:
         clear = _MOST_FOR_ONE * _ramp(pure, *_PURITY)
         kind = "clear" if clear > 0.5 else "some" if clear else "no clear"
         self.reasons.append(f"the target forms {kind} clusters (purity {pure:.2f})")
+        # A class of a few rows has its neighbours in other classes, and is merged with them.
+        clear *= _ramp(own.sampled / len(own.source.classes), *_ROWS_PER_CLASS)
         self._add("clusters", clear, clustered, voting)
         self._add("discriminant", 0.6 * (1 - clear), linear, own)
         self._add("logistic", 0.2 * (1 - clear), normalised(line * self.views.shares), own)
