@@ -49,8 +49,8 @@ def their_answer(result) -> Answer:
 
 
 def few(source, target):
-    # More than 2,000 points make dacli load its compiled simplex.
-    return source[:2001], target[:20]
+    # More than 2,000 distinct points make dacli load its compiled simplex.
+    return source[:2500], target[:20]
 
 
 @cache
