@@ -84,6 +84,7 @@ def _alike_scales(samples: list[Rows]) -> tuple[Scale, Scale]:
     means, deviations = _statistics(samples)
     variances = deviations**2
     pooled = np.average(variances, axis=0, weights=list(map(len, samples)))
+    pooled += 1e-12 * np.square(means).mean()  # Unit rows may be all the same.
     own = (1 - _POOLING) * variances + _POOLING * pooled + _FLOOR * pooled.mean()
     shared = np.full_like(own, pooled.mean())
     return Scale(means, shared**-0.5, np.inf), Scale(means, own**-0.5, np.inf)

@@ -132,3 +132,9 @@ def test_an_offset_that_sends_every_row_to_one_class_is_not_taken_for_one_class(
     task = *draw(0, WIDE, shares, 400), target + 4 * WIDE[0]
     assert accuracy(run(*task, "none"), truth) < 30
     assert accuracy(run(*task), truth) > 95
+
+
+def test_rows_that_differ_only_in_length():
+    y, lengths = np.arange(4) % 2, np.random.default_rng(0).uniform(1, 2, (34, 1))
+    x = lengths * np.ones(200)
+    assert np.isfinite(run(x[:4], y, 5 * x[4:]).adapted.probabilities).all()
