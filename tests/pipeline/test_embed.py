@@ -232,3 +232,12 @@ def test_without_the_extra_the_message_names_this_checkout(dacli, paths, monkeyp
     Path("own/model.safetensors").touch()
     for line in ("embed", "embed --model own"):
         assert f"{Path(__file__).parents[2]}[deep]'`" in one_line(dacli(line, status=2))
+
+
+@pytest.mark.parametrize("colours", [(0, 1), (1, 0)])
+def test_hog_picks_scikit_images_colour_among_equally_steep_ones(colours):
+    pixels = np.zeros((128, 128, 3), np.uint8)
+    for colour, (down, right) in zip(colours, [(15, 113), (63, 95)], strict=True):
+        pixels[41, 40, colour], pixels[40, 41, colour] = down, right
+    expected = hog(pixels, 9, (16, 16), (2, 2), channel_axis=-1)
+    np.testing.assert_allclose(Hog().vectors([pixels])[0], expected, atol=1e-6)

@@ -18,11 +18,13 @@ class Hog:
     batch_size = 16
 
     def __init__(self) -> None:
-        # In 8-bit pictures there are few enough gradients to look their orientation up.
+        # In 8-bit pictures there are few enough gradients to look their orientation and size up.
         slopes = np.arange(-_STEEPEST, _STEEPEST + 1, dtype=float)
         degrees = np.rad2deg(np.arctan2(slopes[:, None], slopes))
         bins = np.floor(degrees * (_ORIENTATIONS / 180)).astype(np.int8) % _ORIENTATIONS
         self._bins = bins.ravel()
+        # As in scikit-image, the rounding of `hypot` decides between equally steep colours.
+        self._sizes = np.hypot(slopes[:, None], slopes).ravel()
         cell = np.arange(_SIDE) // _CELL
         self._first_bins = (cell[:, None] * _CELLS + cell) * _ORIENTATIONS
 
@@ -42,14 +44,14 @@ class Hog:
         down, right = np.zeros((2, *levels.shape), np.int32)
         np.subtract(levels[:, 2:], levels[:, :-2], out=down[:, 1:-1])
         np.subtract(levels[:, :, 2:], levels[:, :, :-2], out=right[:, :, 1:-1])
-        squares = down * down + right * right
-        places = down * (2 * _STEEPEST + 1) + right
-        steepest = squares.max(axis=0)
+        places = down * (2 * _STEEPEST + 1) + right + len(self._bins) // 2
+        sizes = self._sizes.take(places)
+        steepest = sizes.max(axis=0)
         place = places[2]
         for colour in (1, 0):
-            place += (places[colour] - place) * (squares[colour] == steepest)
-        bins = self._bins.take(place + len(self._bins) // 2) + self._first_bins
-        sums = np.bincount(bins.ravel(), np.sqrt(steepest).ravel(), _CELLS**2 * _ORIENTATIONS)
+            place += (places[colour] - place) * (sizes[colour] == steepest)
+        bins = self._bins.take(place) + self._first_bins
+        sums = np.bincount(bins.ravel(), steepest.ravel(), _CELLS**2 * _ORIENTATIONS)
         return sums.reshape(_CELLS, _CELLS, -1) / _CELL**2
 
 
