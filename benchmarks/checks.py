@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 LEAST_SAME = 99
-# Chance puts two good estimators this far apart on 1,000 samples, either way round.
-MOST_POINTS_BEHIND = 2.0
+MOST_POINTS_BEHIND = 1.0
 MOST_POINTS_APART = 0.3
 
 
@@ -40,12 +39,9 @@ def beats_guessing(classes: int, accuracy: float) -> Verdict:
 
 
 def same_values(limit: float, ours, theirs) -> Verdict:
-    """The limit is a share of the largest value.
-
-    A few rows may exceed it: where two colours are equally steep, rounding picks scikit-image's.
-    """
+    """The limit is a share of the largest value."""
     share = float(100 * np.mean(np.abs(ours - theirs).max(axis=1) <= limit * np.abs(theirs).max()))
-    return Verdict(share >= LEAST_SAME, f"{share:.1f}% of rows within {limit:g}")
+    return Verdict(share == 100, f"{share:.1f}% of rows within {limit:g}")
 
 
 def printed(wanted: str, output: str, *_: str) -> Verdict:

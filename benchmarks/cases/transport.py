@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from benchmarks.calls import adapted, call, imported
-from benchmarks.checks import Verdict, no_less_accurate
+from benchmarks.checks import Verdict
 from benchmarks.comparing import Case
 from benchmarks.problems import Drawn, moved
 from dacli.numerics.transport import DEFAULT_TOL, solver_for
@@ -22,10 +22,6 @@ def same_probabilities(ours, theirs) -> Verdict:
     return Verdict(gap <= LARGEST_GAP, f"gap {gap:.4f}")
 
 
-def as_accurate(problem, *probabilities) -> Verdict:
-    return no_less_accurate(*(problem.accuracy(each.argmax(axis=1)) for each in probabilities))
-
-
 def cases_on(problem):
     x, _, target = problem()
     solver, step = solver_for(x, target, None, DEFAULT_TOL), x.mean(axis=0) - target.mean(axis=0)
@@ -40,13 +36,10 @@ def cases_on(problem):
     for name, parameters in methods.items():
         work = partial(adapted, "target_probabilities_", name, parameters, {"normalize": "none"})
         ours = call("dacli", work, problem, warm_up_rows=WARM_UP_ROWS)
-        peer, dtype, check = "POT, float32", "float32", same_probabilities
-        if name == "jdot":
-            # From the second round, a classifier's last digits move rows between exact plans.
-            peer, dtype, check = "skada", "float64", partial(as_accurate, problem)
+        peer, dtype = ("skada", "float64") if name == "jdot" else ("POT, float32", "float32")
         theirs = partial(imported, "transport", "probabilities", name, ROUNDS, eps, scale, dtype)
         title = f"Adapter {name}, {problem}"
-        yield Case(title, ours, check, call(peer, theirs, problem))
+        yield Case(title, ours, same_probabilities, call(peer, theirs, problem))
 
 
 def cases(setting):

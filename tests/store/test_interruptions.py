@@ -163,10 +163,7 @@ app.main()
     "work", ["time.sleep(600)", "disguised()", "compiled()", "thread_map(compiled, [1, 2])"]
 )
 def test_ctrl_c_ends_any_work_quietly(work):
-    def as_on_a_terminal():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    with start("-c", BUSY.format(work), "status", "--jobs=2", preexec_fn=as_on_a_terminal) as busy:
+    with start("-c", BUSY.format(work), "status", "--jobs=2") as busy:
         try:
             assert busy.stdout.readline() == "working\n"
             with pytest.raises(subprocess.TimeoutExpired):
