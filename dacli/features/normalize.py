@@ -19,8 +19,8 @@ Domains = Sequence[Rows]
 
 _WILD = 3.0
 """How many times a column's deviation must shrink without its extremes for them to be outliers."""
-_RARE = 0.1
-"""A column that is zero in more than nine rows of ten is scaled as if it were in nine."""
+_RARE = 0.03
+"""A column that is other than zero in fewer of the rows is scaled as if it were in this share."""
 
 
 class Step(Fitted, ABC):

@@ -55,7 +55,7 @@ def test_a_stage_before_fit(dacli, tables, command):
         ("adapt --method ot -p rag=1", "did you mean 'reg'"),
         ("adapt --method ot -p reg=-1", "reg must be a number >= 0"),
         ("adapt --method ot -p reg", "NAME=VALUE"),
-        ("adapt --method none -p reg=1", "unknown none parameter"),
+        ("adapt --method none -p reg=1", "none takes no parameters"),
         ("adapt --name source-only", "choose another"),
         ("fit --classifier forest", "unknown classifier"),
         ("fit --target a --source b -c depth=3", "unknown logistic parameter"),

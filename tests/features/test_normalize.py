@@ -68,8 +68,8 @@ def test_safe_zscore_keeps_a_translated_column_and_ignores_a_typing_error():
 def test_safe_zscore_does_not_blow_up_rare_words():
     words = np.stack([np.arange(400) % 100 == 0, np.arange(400) % 10 == 0], axis=1) * [3.0, 1.0]
     scaled, _ = applied("safe-zscore", words, words)
-    # A word in a share p of the rows has the deviation sqrt(p (1 - p)); p counts as 0.1 or more.
-    assert_allclose(np.ptp(scaled, axis=0), 1 / np.sqrt([0.1 * 0.99, 0.1 * 0.9]))
+    # A word in a share p of the rows has the deviation sqrt(p (1 - p)); p counts as 0.03 or more.
+    assert_allclose(np.ptp(scaled, axis=0), 1 / np.sqrt([0.03 * 0.99, 0.1 * 0.9]))
 
 
 @pytest.mark.parametrize("step", ["zscore", "safe-zscore", "domain-zscore"])

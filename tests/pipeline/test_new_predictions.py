@@ -159,7 +159,10 @@ def test_export_says_whether_the_file_holds_samples(dacli, tables, flags, holds)
 
 def flip_a_byte(file):
     content = bytearray(file.read_bytes())
-    content[len(content) // 2] ^= 1
+    # Inside an array, since a zip file also has bytes that mean nothing.
+    with np.load(file) as stored:
+        values = max(stored.values(), key=lambda array: array.nbytes).tobytes("A")
+    content[content.index(values) + len(values) // 2] ^= 1
     file.write_bytes(content)
 
 

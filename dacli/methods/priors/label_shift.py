@@ -13,7 +13,7 @@ from dacli.methods.priors.shares import TargetShares, estimated_shares, given_sh
 from dacli.methods.shift.mixture import Mixture
 from dacli.methods.shift.sample import Sample
 
-_LEAST_EXPLAINED = 0.5
+_LEAST_EXPLAINED = 0.75
 
 
 @dataclass(frozen=True, kw_only=True)
