@@ -1,8 +1,8 @@
-"""A grid as a plain skada loop: grid.py METHODS FILE... prints the mean accuracy over all pairs."""
+"""A grid as a plain skada loop: grid.py METHODS SEEDS FILE... prints the mean accuracy."""
 
 import sys
 import warnings
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 import skada
@@ -14,15 +14,20 @@ from benchmarks.problems import read_surf
 MODELS = {
     "none": lambda model: model,
     "coral": lambda model: skada.CORAL(model, reg=0.5),
-    "sa": lambda model: skada.SubspaceAlignment(model, 50, random_state=0),
+    "sa": lambda model: skada.SubspaceAlignment(model, 50),
+    "tca": lambda model: skada.TransferComponentAnalysis(model, "linear", 30),
     "importance": lambda model: skada.DiscriminatorReweight(model),
+    "kmm": lambda model: skada.KMMReweight(model),
     "ot": lambda model: skada.OTLabelProp(model),
     "ot-map": lambda model: skada.OTMapping(model),
+    "ot-class": lambda model: skada.ClassRegularizerOTMapping(model, reg_e=80, tol=1e-4),
     "ot-linear": lambda model: skada.LinearOTMapping(model),
+    "jdot": lambda model: skada.JDOTClassifier(model, n_iter_max=3),
 }
 
 
-def accuracy(method, source, target):
+def accuracy(method, seed, source, target):
+    np.random.seed(seed)  # noqa: NPY002 (skada draws from the global generator)
     (x, y), (new, truth) = source, target
     classifier = LogisticRegression(C=0.1).set_fit_request(sample_weight=True)
     model = MODELS[method](classifier)
@@ -34,5 +39,6 @@ def accuracy(method, source, target):
 
 
 warnings.simplefilter("ignore")
-methods, pairs = sys.argv[1].split(","), list(permutations(map(read_surf, sys.argv[2:]), 2))
-print(np.mean([accuracy(method, *pair) for method in methods for pair in pairs]))
+methods, seeds, *files = sys.argv[1:]
+cells = product(methods.split(","), range(int(seeds)), permutations(map(read_surf, files), 2))
+print(np.mean([accuracy(method, seed, *pair) for method, seed, pair in cells]))
