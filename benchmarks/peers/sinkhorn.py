@@ -46,7 +46,9 @@ def best_settings(
         return Settings("emd", "float64", 10**10)
     for dtype in ("float32", "float64"):
         if settings := _plain_settings(_costs(source, target, dtype), reg, tol, patience):
-            return settings
+            # Counted in float32, the error can look smaller than that of POT's plan.
+            error = marginal_error(pot_solve(source, target, reg, settings)[0])
+            return replace(settings, enough=settings.enough and error <= 1.1 * tol)
     # Only where the plain kernel underflows; elsewhere these do the same work more slowly.
     slower = Settings("sinkhorn_stabilized", "float64", 1), Settings("sinkhorn_log", "float32", 1)
     bounds = [_lower_bound(source, target, reg, tol, patience, settings) for settings in slower]
