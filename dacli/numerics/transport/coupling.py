@@ -48,7 +48,8 @@ class Coupling:
     def plan(self) -> Array:
         """Return the dense (n_source, n_target) plan, whose entries sum to one."""
         require_memory(16 * math.prod(self._plan.shape), "the dense plan", "use carry instead")
-        return self._plan.dense()
+        with serial_blas():
+            return self._plan.dense()
 
 
 def _weighted_means(
