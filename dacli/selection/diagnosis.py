@@ -55,7 +55,7 @@ class Diagnosis:
             "none": "none",
             "label": "label-shift",
             "covariate": "importance" if self.overlap.suits_weighting else "auto",
-            "transformation": "meda" if self.width > _MANY_FEATURES else "ot",
+            "transformation": "meda" if self.width > _MANY_FEATURES else "adversarial",
             "mixed": "ot-unbalanced",
         }[self.kind]
 
