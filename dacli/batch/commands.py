@@ -16,7 +16,7 @@ def cell_script(plan: Plan, number: int) -> str:
 def cell_commands(plan: Plan, cell: Cell) -> list[str]:
     """Return shell lines. They work in a directory of their own, where no `fit` has a say."""
     problem = cell.problem
-    roles = [source["name"] for source in problem.task.sources], problem.task.target["name"]
+    roles = problem.task.source_names, problem.task.target["name"]
     is_network = "model" in problem.identity
     features = commands.features_command(
         problem.identity, Path(problem.features.name) if is_network else None

@@ -68,12 +68,10 @@ class GridData:
     def features(self, wanted: Features, task: Roles) -> MadeFeatures:
         key = (wanted, *(task.label_files if wanted.is_tuned else ()))
         if key not in self.made:
-            names = [source["name"] for source in task.sources]
-            flags = RoleFlags(sources=names, target=task.target["name"])
-            with self._view(flags) as work:
+            with self._view(task.flags) as work:
                 wanted.make(work, self._device)
                 entry = work.index["features"]
-            self.made[key] = MadeFeatures(self._view(flags))
+            self.made[key] = MadeFeatures(self._view(task.flags))
             self.made[key].work.index["features"] = entry
         return self.made[key]
 

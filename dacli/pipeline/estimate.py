@@ -5,12 +5,10 @@ from typing import Any
 
 from dacli.core.arrays import Array
 from dacli.methods.auto.estimate import Estimate, estimate_accuracy
-from dacli.pipeline.features import featurizer, stored_samples, stored_sources
 from dacli.pipeline.predict import Predictions
-from dacli.pipeline.roles import Roles
+from dacli.pipeline.repeat import solve_task_of
 from dacli.pipeline.runs import run_problem
 from dacli.pipeline.settings import ModelSettings, build_method
-from dacli.pipeline.solve import solve
 from dacli.store.artifact import digest
 from dacli.store.index import ModelChoice, RunEntry
 from dacli.store.workdir import Workdir
@@ -69,12 +67,6 @@ def _computed(workdir: Workdir, run: RunEntry, notes: list[str]) -> Judgement | 
     if run_problem(workdir, run | {"replaced": False}):
         notes.append(f"{run['name']}: no estimate, since its data or features are no longer in use")
         return None
-    adapted = solve(
-        stored_sources(workdir, Roles.of(run)),
-        stored_samples(workdir, run["target"]["samples"]),
-        _defaults(run),
-        build_method(_JUDGE, {}),
-        featurizer(run["features"]),
-    ).adapted
+    adapted = solve_task_of(workdir, run, _defaults(run), build_method(_JUDGE, {})).adapted
     notes.append("`auto` was run for the estimates; `dacli adapt --method auto` would keep it")
     return adapted.probabilities, adapted.details

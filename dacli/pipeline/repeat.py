@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dacli.classifiers import CLASSIFIERS
+from dacli.methods import Method
 from dacli.pipeline import commands
 from dacli.pipeline.account import Account
 from dacli.pipeline.features import featurizer, stored_samples, stored_sources
@@ -15,8 +16,8 @@ from dacli.pipeline.predict import Predictions
 from dacli.pipeline.roles import Roles, require_dataset
 from dacli.pipeline.runs import SOURCE_ONLY
 from dacli.pipeline.settings import ModelSettings, build_method
-from dacli.pipeline.solve import solve
-from dacli.store.index import ModelChoice, RoleFlags, RunEntry
+from dacli.pipeline.solve import Solution, solve
+from dacli.store.index import ModelChoice, RunEntry
 from dacli.store.workdir import Workdir
 
 
@@ -24,13 +25,26 @@ def on_task(workdir: Workdir, run: RunEntry) -> Workdir:
     """Return the work directory as it would be with this run's roles. It is not for saving."""
     seen = copy(workdir)
     seen.index = workdir.index.copy()
-    seen.index["roles"] = RoleFlags(sources=_source_names(run), target=run["target"]["name"])
+    seen.index["roles"] = Roles.of(run).flags
     return seen
 
 
 def stored_account(workdir: Workdir, run: RunEntry) -> Account | None:
     has_view = run["file"] and "view.kind" in workdir.read(run["file"]).arrays
     return Account.of(workdir, run) if has_view else None
+
+
+def solve_task_of(
+    workdir: Workdir,
+    run: RunEntry,
+    settings: ModelSettings,
+    method: Method,
+    with_view: bool = False,
+) -> Solution:
+    """Run a method on the data and features of a run, which are those in use."""
+    sources = stored_sources(workdir, Roles.of(run))
+    target = stored_samples(workdir, run["target"]["samples"])
+    return solve(sources, target, settings, method, featurizer(run["features"]), None, with_view)
 
 
 def repeated_account(workdir: Workdir, predictions: Predictions) -> Account:
@@ -42,14 +56,9 @@ def repeated_account(workdir: Workdir, predictions: Predictions) -> Account:
         normalize=record["normalize"],
     )
     settings = ModelSettings.chosen(choice, run["features"]["kind"], record["seed"])
-    solution = solve(
-        stored_sources(workdir, Roles.of(run)),
-        stored_samples(workdir, run["target"]["samples"]),
-        replace(settings, per_class=record.get("per_class")),
-        build_method(run["method"], record["parameters"]),
-        featurizer(run["features"]),
-        with_view=True,
-    )
+    settings = replace(settings, per_class=record.get("per_class"))
+    method = build_method(run["method"], record["parameters"])
+    solution = solve_task_of(workdir, run, settings, method, with_view=True)
     adapted, classes = solution.adapted, list(solution.classes)
     assert solution.view is not None
     return Account(
@@ -77,14 +86,14 @@ def repeating_commands(workdir: Workdir, runs: Sequence[Predictions]) -> list[st
 def _adapt_command(predictions: Predictions) -> list[str]:
     run, record = predictions.run, predictions.meta["settings"]
     words = commands.adapt_command(
-        _source_names(run), run["target"]["name"], record, run["method"], record["parameters"]
+        Roles.of(run).source_names,
+        run["target"]["name"],
+        record,
+        run["method"],
+        record["parameters"],
     )
     # `fit` would hand its choices on to the later lines, so its run is made as method `none`.
     return words + ([] if run["name"] in (run["method"], SOURCE_ONLY) else ["--name", run["name"]])
-
-
-def _source_names(run: RunEntry) -> list[str]:
-    return [source["name"] for source in run["sources"]]
 
 
 def _from_here(path: Path) -> Path:

@@ -23,6 +23,15 @@ class Roles:
         return Roles(tuple(run["sources"]), run["target"])
 
     @property
+    def source_names(self) -> list[str]:
+        return [source["name"] for source in self.sources]
+
+    @property
+    def flags(self) -> RoleFlags:
+        """The flags that give these roles."""
+        return RoleFlags(sources=self.source_names, target=self.target["name"])
+
+    @property
     def label_files(self) -> list[str]:
         """The only labels that may be read before evaluation."""
         return [source["labels"] for source in self.sources]
@@ -31,7 +40,7 @@ class Roles:
         return "target" if domain == self.target else "source" if domain in self.sources else None
 
     def __str__(self) -> str:
-        return f"{listing(source['name'] for source in self.sources)} -> {self.target['name']}"
+        return f"{listing(self.source_names)} -> {self.target['name']}"
 
 
 def require_dataset(workdir: Workdir) -> DatasetEntry:

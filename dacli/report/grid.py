@@ -38,15 +38,14 @@ def grid_result(results: Results, form: str, balanced: bool = False) -> Result:
 
 
 def task_title(task: Roles) -> str:
-    return "+".join(source["name"] for source in task.sources) + "→" + task.target["name"]
+    return "+".join(task.source_names) + "→" + task.target["name"]
 
 
 def _task_titles(tasks: Sequence[Roles]) -> list[str]:
     """Shorten the titles of a table in which each domain in turn is left out."""
     names = [task.target["name"] for task in tasks]
     left_out = len(set(names)) == len(names) > 2 and all(
-        {source["name"] for source in task.sources} == set(names) - {task.target["name"]}
-        for task in tasks
+        set(task.source_names) == set(names) - {task.target["name"]} for task in tasks
     )
     return [f"others→{name}" for name in names] if left_out else list(map(task_title, tasks))
 

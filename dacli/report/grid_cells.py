@@ -38,7 +38,7 @@ def varying_setup(setups: Sequence[Mapping[str, str]]) -> list[str]:
 
 
 def task_record(task: Roles) -> dict[str, Any]:
-    return {"source": [source["name"] for source in task.sources], "target": task.target["name"]}
+    return {"source": task.source_names, "target": task.target["name"]}
 
 
 def cells_record(results: Results) -> dict[str, Any]:

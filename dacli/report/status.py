@@ -16,7 +16,7 @@ def status_result(workdir: Path, status: Status) -> Result:
     items = [asdict(item) | {"current": item.problem is None} for item in status.items]
     record = {
         "workdir": str(workdir),
-        "source": [source["name"] for source in status.roles.sources] if status.roles else [],
+        "source": status.roles.source_names if status.roles else [],
         "target": status.roles.target["name"] if status.roles else None,
         "items": items,
     }

@@ -25,7 +25,7 @@ FORMAT = 1
 _REPEAT = "repeat the command that made it"
 _LIBRARIES = (
     *("numpy", "scipy", "sklearn", "numba", "PIL", "pandas"),
-    *("skimage", "torch", "transformers", "timm"),
+    *("torch", "transformers", "timm"),
 )
 
 
