@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
-
 from dacli.cli import options as o
+from dacli.cli.parameters import Option
 from dacli.core.errors import InputError
 from dacli.store.index import ModelChoice, RoleFlags
 
