@@ -9,16 +9,19 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
-from contextvars import ContextVar
-from functools import lru_cache
+from contextvars import Context, ContextVar
+from functools import cache, lru_cache
+from itertools import islice
 from typing import Any, TypeVar
 
 from dacli.core.progress import progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_AHEAD_PER_THREAD = 3
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
 _worker = threading.local()
@@ -82,15 +85,40 @@ def thread_map(
 def _pooled(
     work: Callable[[Item], Result], items: Sequence[Item], threads: int
 ) -> Iterator[Result]:
-    pool = ThreadPoolExecutor(threads, initializer=setattr, initargs=(_worker, "active", True))
-    pending: deque[Future[Result]] = deque()
+    """The reader is one of the threads: in place of waiting, it takes an item from the others."""
+    pool, waiting = _pool(threads - 1, os.getpid()), iter(items)
+    pending: deque[tuple[Item, Future[Result]]] = deque()
     with serial_blas():
         try:
-            for item in items:
-                pending.append(pool.submit(work, item))
-                if len(pending) > 2 * threads:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
+            while True:
+                for item in islice(waiting, _AHEAD_PER_THREAD * threads - len(pending)):
+                    pending.append((item, pool.submit(work, item)))
+                if not pending:
+                    return
+                free = (place for place, (_, future) in enumerate(pending) if future.cancel())
+                if pending[0][1].done() or (place := next(free, None)) is None:
+                    yield pending[0][1].result()
+                    pending.popleft()
+                else:
+                    pending[place] = pending[place][0], _done_here(work, pending[place][0])
         finally:
-            pool.shutdown(cancel_futures=True)
+            wait([future for _, future in pending if not future.cancel()])
+
+
+@cache
+def _pool(threads: int, _process: int) -> ThreadPoolExecutor:
+    # Kept, since starting threads takes as long as many a piece of work. A fork does not get them.
+    return ThreadPoolExecutor(threads, initializer=setattr, initargs=(_worker, "active", True))
+
+
+def _done_here(work: Callable[[Item], Result], item: Item) -> Future[Result]:
+    """Work as one of the pool would. An error waits for its turn, so that the first is raised."""
+    outcome: Future[Result] = Future()
+    _worker.active = True
+    try:
+        outcome.set_result(Context().run(work, item))
+    except Exception as error:
+        outcome.set_exception(error)
+    finally:
+        _worker.active = False
+    return outcome

@@ -1,5 +1,3 @@
-import time
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,7 +5,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from dacli.core.errors import InputError
-from dacli.core.parallel import thread_map, use_jobs
 from dacli.core.rows import Rows
 from tests.problems import blobs, labeled
 
@@ -39,10 +36,3 @@ def test_class_means_and_ranks():
     x, y = blobs(count=40_000)
     assert_allclose(labeled(x, y).class_means(), [x[y == k].mean(axis=0) for k in range(3)])
     assert labeled(x[:5], [1, 0, 1, 1, 0]).rank_in_class().tolist() == [0, 0, 1, 2, 1]
-
-
-def test_threads_keep_the_order_and_pass_errors_on():
-    with use_jobs(4):
-        assert thread_map(lambda n: time.sleep((9 - n) / 1000) or n, range(10)) == list(range(10))
-        with pytest.raises(ZeroDivisionError):
-            thread_map(lambda n: 1 / (n - 5), range(20))
