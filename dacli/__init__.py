@@ -1,8 +1,8 @@
 """Domain adaptation experiments from the command line and from Python."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from dacli.core.lazy import OnDemand
 from dacli.core.version import __version__
 
 if TYPE_CHECKING:
@@ -13,17 +13,12 @@ if TYPE_CHECKING:
 __all__ = ["Adapter", "Coupling", "InputError", "Note", "SolverError", "__version__", "couple"]
 
 _HOMES = {
-    "Adapter": "dacli.estimator",
-    "Coupling": "dacli.numerics.transport",
-    "couple": "dacli.numerics.transport",
-    "InputError": "dacli.core.errors",
-    "Note": "dacli.core.errors",
-    "SolverError": "dacli.core.errors",
+    "Adapter": "estimator",
+    "Coupling": "numerics.transport",
+    "couple": "numerics.transport",
+    "InputError": "core.errors",
+    "Note": "core.errors",
+    "SolverError": "core.errors",
 }
-
-
-def __getattr__(name: str) -> object:
-    # On demand, since every command imports this package and `--help` should not wait for NumPy.
-    if name not in _HOMES:
-        raise AttributeError(f"module 'dacli' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+# Every command imports this package, and `--help` should not wait for NumPy.
+__getattr__ = OnDemand(__name__, _HOMES).attribute

@@ -1,21 +1,20 @@
 """Source models, by the names that `--classifier` takes."""
 
+from collections.abc import Mapping
+
 from dacli.classifiers.base import Classifier, Model
-from dacli.classifiers.boosting import Boosting
-from dacli.classifiers.knn import NearestNeighbours
-from dacli.classifiers.lda import LinearDiscriminant
-from dacli.classifiers.logistic import Logistic
-from dacli.classifiers.svm import SupportVectors
-from dacli.classifiers.template import Template
+from dacli.core.lazy import OnDemand
 
 __all__ = ["CLASSIFIERS", "Classifier", "Model"]
 
-_ALL: tuple[type[Classifier], ...] = (
-    Template,
-    Logistic,
-    NearestNeighbours,
-    SupportVectors,
-    LinearDiscriminant,
-    Boosting,
+CLASSIFIERS: Mapping[str, type[Classifier]] = OnDemand(
+    __name__,
+    {
+        "template": "template:Template",
+        "logistic": "logistic:Logistic",
+        "knn": "knn:NearestNeighbours",
+        "svm": "svm:SupportVectors",
+        "lda": "lda:LinearDiscriminant",
+        "boosting": "boosting:Boosting",
+    },
 )
-CLASSIFIERS = {classifier.name: classifier for classifier in _ALL}

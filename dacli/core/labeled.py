@@ -72,7 +72,7 @@ class Labeled:
         masses = self.masses
 
         def class_sums(chunk: Array, span: slice) -> tuple[Array, Array]:
-            present = np.unique(self.y[span])
+            present = np.flatnonzero(np.bincount(self.y[span]))
             members = np.equal.outer(present, self.y[span]) * masses[span]
             return present, members.astype(chunk.dtype) @ chunk
 

@@ -50,7 +50,7 @@ class Rows:
         def compute(index: Array) -> Array:
             owner = np.searchsorted(starts, index, side="right") - 1
             chunk = np.empty((len(index), parts[0].width), dtype)
-            for part in np.unique(owner):
+            for part in np.flatnonzero(np.bincount(owner)).tolist():
                 chunk[owner == part] = parts[part][index[owner == part] - starts[part]]
             return chunk
 

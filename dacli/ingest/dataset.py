@@ -2,23 +2,21 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dacli.core.domain import Dataset, Domain
 from dacli.core.errors import InputError, unknown_name
 from dacli.core.recipe import Recipe
 from dacli.ingest.description import Description
 from dacli.ingest.formats import ARRAY_SUFFIXES, is_workbook, suffix_of
-from dacli.ingest.grid import Grid
 from dacli.ingest.inventory import Survey
 from dacli.ingest.layout import DataFile, PictureFolder
-from dacli.ingest.matrices import read_matrices
 from dacli.ingest.options import ReadOptions
 from dacli.ingest.relabel import label_notes, relabel, without_placeholders
-from dacli.ingest.sheet import open_grids
-from dacli.ingest.sources import open_sources
-from dacli.ingest.svmlight import is_svmlight, read_svmlight
-from dacli.ingest.tables import read_tables
 from dacli.ingest.text import Text
+
+if TYPE_CHECKING:
+    from dacli.ingest.grid import Grid
 
 _Found = dict[PictureFolder | DataFile, list[Domain]]
 
@@ -69,24 +67,26 @@ def read_dataset(survey: Survey) -> Dataset:
 
 
 def _read_files(files: list[DataFile], options: ReadOptions) -> tuple[_Found, Recipe, list[str]]:
-    """Return each file's domains, how they were read, and notes."""
+    """Return each file's domains, how they were read, and notes. Only needed readers are loaded."""
     arrays = [file for file in files if suffix_of(file.path) in ARRAY_SUFFIXES]
-    sparse: dict[DataFile, Text] = {}
-    sources: list[tuple[DataFile, str, Text | Grid]] = []
-    for file in (file for file in files if file not in arrays):
-        for name, source in open_sources(file, options).items():
-            if isinstance(source, Text) and is_svmlight(source):
-                sparse[file] = source
-            else:
-                sources.append((file, name, source))
-    found: _Found = dict(zip(arrays, read_matrices(arrays, options, bool(sources)), strict=True))
+    others = [file for file in files if file not in arrays]
+    sparse, sources = _opened(others, options) if others else ({}, [])
+    found: _Found = {}
+    if arrays:
+        from dacli.ingest.matrices import read_matrices
+
+        found.update(zip(arrays, read_matrices(arrays, options, bool(sources)), strict=True))
     if options.sheet is not None and not any(is_workbook(file.path) for file in files):
         raise InputError("--sheet names a sheet, but no input is a workbook; leave it out")
-    domains, first = read_svmlight(list(sparse.values()), [file.name for file in sparse])
     recipe = Recipe(
-        shape=[], encoding=options.encoding, samples_in=options.samples_in, first_index=first
+        shape=[], encoding=options.encoding, samples_in=options.samples_in, first_index=1
     )
-    found |= {file: [domain] for file, domain in zip(sparse, domains, strict=True)}
+    if sparse:
+        from dacli.ingest.svmlight import read_svmlight
+
+        names = [file.name for file in sparse]
+        domains, recipe["first_index"] = read_svmlight(list(sparse.values()), names)
+        found |= {file: [domain] for file, domain in zip(sparse, domains, strict=True)}
     if not sources:
         flags = {"--domain": options.domain, "--id": options.id, "--drop": options.drop or None}
         if not arrays:
@@ -94,6 +94,10 @@ def _read_files(files: list[DataFile], options: ReadOptions) -> tuple[_Found, Re
         if given := [flag for flag, value in flags.items() if value is not None]:
             raise InputError(f"{given[0]} names a column, but no input has columns; leave it out")
         return found, recipe, []
+
+    from dacli.ingest.sheet import open_grids
+    from dacli.ingest.tables import read_tables
+
     grids = open_grids([source for _, _, source in sources], options.label)
     named = [replace(file, name=name) for file, name, _ in sources]
     tables = read_tables(named, grids, options, not found)
@@ -104,6 +108,24 @@ def _read_files(files: list[DataFile], options: ReadOptions) -> tuple[_Found, Re
     for (file, _, _), split in zip(sources, tables.domains, strict=True):
         found.setdefault(file, []).extend(split)
     return found, recipe, notes
+
+
+def _opened(
+    files: list[DataFile], options: ReadOptions
+) -> tuple[dict[DataFile, Text], list[tuple[DataFile, str, "Text | Grid"]]]:
+    """Return the files in the svmlight format, and all other files' tables with their names."""
+    from dacli.ingest.sources import open_sources
+    from dacli.ingest.svmlight import is_svmlight
+
+    sparse: dict[DataFile, Text] = {}
+    sources: list[tuple[DataFile, str, Text | Grid]] = []
+    for file in files:
+        for name, source in open_sources(file, options).items():
+            if isinstance(source, Text) and is_svmlight(source):
+                sparse[file] = source
+            else:
+                sources.append((file, name, source))
+    return sparse, sources
 
 
 def _check_names(places: list[tuple[str, Path]], description: Description | None) -> None:

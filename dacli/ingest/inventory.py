@@ -6,17 +6,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dacli.core.errors import InputError
 from dacli.core.parallel import spans, thread_map
 from dacli.ingest.description import Description
 from dacli.ingest.discovery import find_layouts
-from dacli.ingest.exclusion import Exclusion
 from dacli.ingest.formats import suffix_of
 from dacli.ingest.hashes import file_hash
 from dacli.ingest.layout import Layout, Part, PictureFolder
 from dacli.ingest.options import Input, ReadOptions
 from dacli.ingest.overlay import with_table_labels
+
+if TYPE_CHECKING:
+    from dacli.ingest.exclusion import Exclusion
 
 _FILES_PER_TASK = 64
 
@@ -30,7 +33,7 @@ class Survey:
     file_hashes: Mapping[Path, str | None]
     digest: str
     """Changes with the options, names, layout and bytes, never with times or the location."""
-    exclusion: Exclusion | None = None
+    exclusion: "Exclusion | None" = None
     """What `--exclude` names besides the pictures that `parts` already lack."""
 
     @property
@@ -51,6 +54,8 @@ def survey(inputs: Sequence[Input], options: ReadOptions) -> Survey:
     parts, table_notes = with_table_labels(found, options)
     exclusion = None
     if options.exclude is not None:
+        from dacli.ingest.exclusion import Exclusion
+
         parts, exclusion = Exclusion.read(Path(options.exclude), options.encoding).of_pictures(
             parts
         )

@@ -16,7 +16,6 @@ from dacli.ingest.formats import (
 )
 from dacli.ingest.options import ReadOptions
 from dacli.ingest.rows import Row
-from dacli.ingest.sources import read_rows
 
 _Key = TypeVar("_Key")
 
@@ -105,6 +104,8 @@ def _read_labels(
 
 
 def _rows(path: Path, encoding: str | None) -> Iterator[Row]:
+    from dacli.ingest.sources import read_rows
+
     with reading(path):
         file_size(path)
     refuse_unsupported(path)

@@ -94,4 +94,4 @@ def label_notes(domains: Sequence[Domain]) -> list[str]:
 
 
 def _distinct(domain: Domain) -> set[str]:
-    return set(np.unique_values(domain.labels).tolist()) - {UNLABELLED}
+    return set(domain.labels.tolist()) - {UNLABELLED}

@@ -4,16 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError, listing
-from dacli.core.labels import UNLABELLED
 from dacli.evaluation.audited import audited_score
 from dacli.evaluation.scores import Score, score, score_notes
-from dacli.pipeline.audit import audit_weights, drawn_elsewhere, stored_draws
-from dacli.pipeline.later_labels import later_labels
-from dacli.pipeline.predict import Predictions, target_ids
+from dacli.pipeline.predict import Predictions
 from dacli.pipeline.roles import require_dataset
 from dacli.pipeline.runs import SOURCE_ONLY, find_runs, run_problem
 from dacli.store.index import DomainEntry, RunEntry
@@ -74,10 +69,9 @@ def _scored(workdir: Workdir, run: RunEntry, path: Path | None, notes: list[str]
     if path is None:
         truth, weights = workdir.read(_target_now(workdir, run)["labels"]).arrays["labels"], None
     else:
-        truth = later_labels(workdir, path, target_ids(workdir, run), classes, notes)
-        weights = _audit_weights(workdir, run, path, truth != UNLABELLED, notes)
-        if weights is None:
-            _check_origin(workdir, run, path, truth != UNLABELLED, notes)
+        from dacli.pipeline.later_truth import later_truth
+
+        truth, weights = later_truth(workdir, run, path, classes, notes)
     if weights is None:
         result = score(truth, codes, classes)
         notes += score_notes(target, result, len(truth))
@@ -86,47 +80,6 @@ def _scored(workdir: Workdir, run: RunEntry, path: Path | None, notes: list[str]
         notes += score_notes(target, result, result.count)
     notes += predictions.notes
     return ScoredRun(predictions, result, run_problem(workdir, run), truth)
-
-
-def _audit_weights(
-    workdir: Workdir, run: RunEntry, path: Path, labelled: Array, notes: list[str]
-) -> Array | None:
-    draws = stored_draws(workdir, run)
-    if not draws or labelled.all():
-        return None
-    weights = audit_weights(draws, labelled)
-    if weights is None:
-        notes.append(
-            f"{path}: the labelled rows are not those of one audit, so the figures hold for the "
-            "whole target only if the rows were picked at random"
-        )
-    elif blank := round(weights.sum()) - np.count_nonzero(labelled):
-        notes.append(
-            f"{path}: {blank:,} of the audit's first {round(weights.sum()):,} rows have no label; "
-            "rows of like label and confidence stand in for them. If they were skipped for being "
-            "hard, the accuracy is lower than shown"
-        )
-    return weights
-
-
-def _check_origin(
-    workdir: Workdir, run: RunEntry, path: Path, labelled: Array, notes: list[str]
-) -> None:
-    """Row numbers fit any target, so a sheet can be scored against samples that it is not of."""
-    samples, target = drawn_elsewhere(workdir, run, labelled), run["target"]["name"]
-    numbered = np.arange(1, len(labelled) + 1).astype(str)
-    if samples is None or not np.array_equal(target_ids(workdir, run), numbered):
-        return
-    for domain in require_dataset(workdir)["domains"]:
-        if domain["samples"] == samples and domain["name"] != target:
-            raise InputError(
-                f"{path} is an audit of {domain['name']!r}, and the target of {run['name']} is "
-                f"{target!r}; draw one for it with `dacli audit --run {run['name']}`"
-            )
-    notes.append(
-        f"{path} was drawn for other data than {target} holds now, and its ids are row numbers: "
-        "if rows were added, removed or reordered since, these figures are wrong"
-    )
 
 
 def _estimated(workdir: Workdir, runs: list[RunEntry], notes: list[str]) -> list[EstimatedRun]:

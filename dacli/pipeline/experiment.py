@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dacli.core.errors import InputError
 from dacli.ingest import ReadOptions
 from dacli.methods import Method
 from dacli.pipeline.adapt import StoredRun, adapt, fit, run_name
-from dacli.pipeline.embed import Embedded, embed
 from dacli.pipeline.evaluate import Evaluation, evaluate
 from dacli.pipeline.features import newest_features
 from dacli.pipeline.lbp import PatternChoice, Patterned, lbp
@@ -17,12 +17,15 @@ from dacli.pipeline.roles import current_roles
 from dacli.store.index import ModelChoice, RoleFlags
 from dacli.store.workdir import Workdir
 
+if TYPE_CHECKING:
+    from dacli.pipeline.embed import Embedded
+
 
 @dataclass(frozen=True)
 class Experiment:
     preprocessed: Preprocessed
     patterned: Patterned | None
-    embedded: Embedded | None
+    embedded: "Embedded | None"
     runs: list[StoredRun]
     evaluation: Evaluation | None
     """None if the target has no labels."""
@@ -58,6 +61,8 @@ def run_experiment(
     if has_pattern_flags or features == "lbp" or (has_pictures and features is None):
         patterned = lbp(workdir, patterns, force)
     elif features is not None and features != "pixels":
+        from dacli.pipeline.embed import embed
+
         embedded = embed(workdir, features, device, force)
     runs = [
         fit(workdir, model, features, seed, force),

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from dacli.classifiers import boosting, knn, lda, logistic, svm, template  # noqa: F401
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError
 from dacli.core.parallel import serial_blas

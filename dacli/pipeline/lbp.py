@@ -20,9 +20,7 @@ from dacli.features.lbp import LocalPatterns
 from dacli.pipeline.arrange import arrange_sources
 from dacli.pipeline.features import raw_samples, require_pictures, stored_sources
 from dacli.pipeline.roles import current_roles, require_dataset
-from dacli.selection.threshold import best_threshold, score_thresholds
 from dacli.store.artifact import Artifact, digest
-from dacli.store.export import ChunkedArray, export_arrays
 from dacli.store.index import FeaturesEntry
 from dacli.store.workdir import Workdir, file_name
 
@@ -55,6 +53,8 @@ class Patterned:
 
 
 def lbp(workdir: Workdir, choice: PatternChoice, force: bool = False) -> Patterned:
+    from dacli.selection.threshold import best_threshold, score_thresholds
+
     require_pictures(workdir, "LBP")
     dataset, patterns = require_dataset(workdir), choice.patterns
     is_binary = patterns.variant == "binary"
@@ -106,6 +106,8 @@ def average_patterns(
 
 def export_patterns(workdir: Workdir, patterns: LocalPatterns, path: Path) -> None:
     """Write each domain's patterns, (n, height - 2, width - 2, 8), and ids for other tools."""
+    from dacli.store.export import ChunkedArray, export_arrays
+
     if path.suffix.lower() != ".npz":
         raise InputError(f"--output {path}: the patterns are written as .npz; name it so")
     dtype = np.dtype(np.uint8 if patterns.variant == "binary" else np.float32)

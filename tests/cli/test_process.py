@@ -37,6 +37,14 @@ def test_light_commands_load_no_heavy_library(dacli, tables, command, unwanted):
     assert not loaded & unwanted
 
 
+def test_a_run_loads_only_the_readers_and_the_classifier_that_it_uses(dacli, tables, donuts):
+    others = {"dacli.ingest.tables", "dacli.ingest.workbook", "dacli.classifiers.boosting"}
+    assert not loaded_modules("run", "a.npz", "--target", "b.npz", "--method", "none") & (
+        others | {"PIL"}
+    )
+    assert not loaded_modules("run", str(donuts), "--method", "none", "-w", "other") & others
+
+
 def test_a_closed_pipe_is_quiet(dacli, tables):
     np.savez("b", X=blobs(count=30_000)[0])
     dacli("run a.npz b.npz --method none")
