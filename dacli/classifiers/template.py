@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -33,8 +34,14 @@ class TemplateModel(Model):
 
     def distances(self, rows: Rows) -> Array:
         """Return each sample's weighted L1 distance to each template."""
-        templates = self.templates.astype(rows.dtype)
-        relevance = self.relevance.astype(rows.dtype)
+        folding = rows.folded()
+        templates = np.zeros((len(self.templates), folding.rows.width))
+        templates[:, folding.places] = self.templates
+        # A method may have moved the source, so that its columns no longer repeat each other.
+        if not np.array_equal(templates[:, folding.places], self.templates):
+            folding, templates = rows.unfolded(), self.templates
+        rows, relevance = folding.rows, folding.totals(self.relevance)
+        templates = templates.astype(rows.dtype)
 
         def measure(chunk: Array) -> Array:
             gaps = np.empty_like(chunk)
@@ -86,7 +93,10 @@ class Template(Classifier):
     alpha: float = param(0.1, "How firmly the relevance factors are held at one.", gt=0)
 
     def fit(self, data: Labeled, seed: int) -> TemplateModel:
-        means = data.class_means("Templates")
+        folding = data.rows.folded()
+        folded, counts = replace(data, rows=folding.rows), folding.totals()
+        folded_means = folded.class_means("Templates")
+        means = folded_means.take(folding.places, axis=1)
         intensities, balance = means.sum(axis=1), data.balanced_shares()
         if self.intensity and (np.abs(means).sum(axis=1) > 2 * intensities).any():
             # Entries that cancel would give a small sum, and so a huge correction.
@@ -99,13 +109,14 @@ class Template(Classifier):
                 f"template: the features of label {data.classes[intensities.argmin()]!r} are "
                 "all 0, so their intensity cannot be corrected; use -c intensity=false"
             )
+        held_out = partial(self._held_out_distances, folded, folded_means, counts)
         if self.relevance == "none":
-            distances = self._held_out_distances(data, means, lambda x: x.sum(axis=1))
+            distances = held_out(lambda gaps: gaps.dot(counts))
             relevance = np.ones(data.rows.width)
             temperature = fit_temperature(-distances, data.y, balance)
         else:
             blocks = self._blocks(data)
-            by_block = self._held_out_distances(data, means, blocks.sums)
+            by_block = held_out(lambda gaps: blocks.sums(gaps.take(folding.places, axis=1)))
             factors, temperature = fit_relevance(by_block, data.y, balance, self.alpha)
             distances, relevance = by_block.sum(axis=2), blocks.spread(factors)
         accuracy = 100 * balance @ (distances.argmin(axis=1) == data.y)
@@ -138,14 +149,15 @@ class Template(Classifier):
         return blocks
 
     def _held_out_distances(
-        self, data: Labeled, means: Array, total: Callable[[Array], Array]
+        self, data: Labeled, means: Array, counts: Array, total: Callable[[Array], Array]
     ) -> Array:
         """Return `total` of each sample's gaps to each template made without that sample.
 
         Without x, its class has the mean (1 + s) mean - s x, where s is the mass of x over that of
         the others. A sample that has nearly all the mass of its class stays in its template.
+        `counts` says how many features each column stands for.
         """
-        own, intensities = data.masses, means.sum(axis=1)
+        own, intensities = data.masses, means @ counts
         others = data.class_masses()[data.y] - own
         own_share = np.divide(own, others, out=np.zeros_like(own), where=others > 1e-3 * own)
         means = means.astype(data.rows.dtype)
@@ -153,7 +165,7 @@ class Template(Classifier):
         def measure(chunk: Array, span: slice) -> Array:
             share = np.equal.outer(data.y[span], np.arange(len(means))) * own_share[span, None]
             correction = self._correction(
-                (1 + share) * intensities - share * chunk.sum(axis=1, keepdims=True)
+                (1 + share) * intensities - share * chunk.dot(counts)[:, None]
             )
             # |x - c ((1 + s) mean - s x)| = (1 + c s) |x - c (1 + s) / (1 + c s) mean|
             outer = 1 + correction * share

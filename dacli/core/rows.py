@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -17,6 +17,18 @@ Result = TypeVar("Result")
 _VALUES_PER_CHUNK = 1 << 19
 
 
+class Folding(NamedTuple):
+    """Rows whose columns repeat each other, with each of those computed once."""
+
+    rows: "Rows"
+    places: Array
+    """Where each of the unfolded columns is. Some of `rows` may stand for none."""
+
+    def totals(self, values: Array | None = None) -> Array:
+        """Return the sum of `values`, or of ones, over the columns that each stands for."""
+        return np.bincount(self.places, values, self.rows.width).astype(self.rows.dtype)
+
+
 @dataclass(eq=False)
 class Rows:
     """One row of features per sample."""
@@ -27,6 +39,7 @@ class Rows:
     shape: tuple[int, ...]
     """Of one sample's features: (columns,), or (planes, height, width) for a picture's."""
     dtype: DTypeLike
+    folding: "Folding | None" = None
     _dense: Array | None = field(default=None, init=False, repr=False)
 
     @staticmethod
@@ -54,7 +67,10 @@ class Rows:
                 chunk[owner == part] = parts[part][index[owner == part] - starts[part]]
             return chunk
 
-        return Rows(compute, int(starts[-1]), parts[0].shape, dtype)
+        folding = None
+        if foldings := shared_foldings(parts):
+            folding = Folding(Rows.stack([each.rows for each in foldings]), foldings[0].places)
+        return Rows(compute, int(starts[-1]), parts[0].shape, dtype, folding)
 
     @property
     def width(self) -> int:
@@ -72,7 +88,15 @@ class Rows:
 
     def take(self, chosen: Array) -> "Rows":
         """Return the rows with these numbers, in this order."""
-        return Rows(lambda index: self[chosen[index]], len(chosen), self.shape, self.dtype)
+        folding = self.folding and Folding(self.folding.rows.take(chosen), self.folding.places)
+        return Rows(lambda index: self[chosen[index]], len(chosen), self.shape, self.dtype, folding)
+
+    def folded(self) -> Folding:
+        """Return the rows with the fewest columns known to say the same."""
+        return self.folding or self.unfolded()
+
+    def unfolded(self) -> Folding:
+        return Folding(self, np.arange(self.width))
 
     def map(self, change: Callable[[Array], Array], shape: tuple[int, ...] | None = None) -> "Rows":
         """Return the rows that `change` makes of these, each of `shape` if that differs."""
@@ -118,3 +142,10 @@ class Rows:
 
     def _spans(self, size: int | None = None) -> list[slice]:
         return spans(self.count, size or min(_VALUES_PER_CHUNK // self.width, 1 << 14))
+
+
+def shared_foldings(parts: Sequence[Rows]) -> list[Folding]:
+    """Return the parts' foldings if all fold the same way, and otherwise none."""
+    foldings = [part.folding for part in parts if part.folding]
+    alike = all(np.array_equal(each.places, foldings[0].places) for each in foldings)
+    return foldings if alike and len(foldings) == len(parts) else []

@@ -4,14 +4,14 @@ Each inner pixel gets eight entries, one per neighbour. Unlike the textbook oper
 dropped and bits are not packed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.params import Configurable, param
-from dacli.core.rows import Rows
+from dacli.core.rows import Folding, Rows, shared_foldings
 from dacli.features.pictures import grey_range
 
 NEIGHBOURS = ((-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0))
@@ -34,73 +34,61 @@ class LocalPatterns(Configurable):
 
     def planes(self, pictures: Array) -> Array:
         """Turn grey levels (n, height, width) into float32 (n, 8, height - 2, width - 2)."""
-        count, height, width = pictures.shape
-        planes = np.empty((count, 8, height - 2, width - 2), np.float32)
-        steps = _steps(width)
-        for step, entries in self._pairs(pictures):
-            # A pixel's entry for a neighbour is that neighbour's entry in the opposite direction.
-            for plane, start in ((steps.index(step), width), (steps.index(-step), width - step)):
-                inner = entries[:, start + 1 : start + 1 + (height - 2) * width]
-                planes[:, plane] = inner.reshape(count, height - 2, width)[:, :, : width - 2]
-        return planes
-
-    def folded(self, pictures: Array) -> Array:
-        """Return about half as many features, with the same Euclidean distances as the planes.
-
-        Two inner pixels that are neighbours have the same entry. It stands here once, times sqrt 2.
-        """
-        count, height, width = pictures.shape
-        is_inner = np.pad(np.ones((height - 2, width - 2), np.float32), 1).ravel()
-        folded = np.empty((count, 4, height * width), np.float32)
-        for plane, (step, entries) in enumerate(self._pairs(pictures)):
-            np.multiply(entries, np.sqrt(is_inner + np.roll(is_inner, -step)), out=folded[:, plane])
-        return folded.reshape(count, -1)
+        return _unfold(self._pairs(pictures), *pictures.shape[1:])
 
     def rows(self, pictures: Array) -> Rows:
         """Return the patterns as features, computed when they are read."""
         count, height, width = pictures.shape
-        return _PatternRows(
-            lambda index: self.planes(pictures[index]).reshape(len(index), -1),
-            count,
-            (8, height - 2, width - 2),
-            np.float32,
-            Rows(lambda i: self.folded(pictures[i]), count, (4 * height * width,), np.float32),
-        )
+        size = 4 * height * width
 
-    def _pairs(self, pictures: Array) -> Iterator[tuple[int, Array]]:
-        """Yield four steps in a flat picture, with each pixel's entry for the one that far on."""
+        def flat(compute: Callable[[Array], Array]) -> Callable[[Array], Array]:
+            return lambda index: compute(pictures[index]).reshape(len(index), -1)
+
+        places = _unfold(np.arange(size).reshape(1, 4, -1), height, width).ravel()
+        folding = Folding(Rows(flat(self._pairs), count, (size,), np.float32), places)
+        return Rows(flat(self.planes), count, (8, height - 2, width - 2), np.float32, folding)
+
+    def _pairs(self, pictures: Array) -> Array:
+        """Return (n, 4, pixels): each pixel's entries for the neighbours that come after it."""
         count, _, width = pictures.shape
         # Differences of the unscaled levels are exact, and in 8-bit pictures they are cheap.
         eight_bit = pictures.dtype == np.uint8
         levels = pictures.reshape(count, -1).astype(np.int16 if eight_bit else float)
-        span = grey_range(pictures)[1].reshape(count, 1)
-        cutoff = max(self.threshold - _TIE_MARGIN, self.threshold / 2) * span
-        if eight_bit:
-            span, cutoff = span.astype(np.float32), np.ceil(cutoff).astype(np.int16)
+        differences = np.zeros((count, 4, levels.shape[1]), levels.dtype)
+        for plane, step in enumerate(_forward_steps(width)):
+            np.subtract(levels[:, step:], levels[:, :-step], out=differences[:, plane, :-step])
+        np.abs(differences, out=differences)
 
-        differences = np.zeros_like(levels)
-        for step in (step for step in _steps(width) if step > 0):
-            np.subtract(levels[:, step:], levels[:, :-step], out=differences[:, :-step])
-            np.abs(differences, out=differences)
-            yield step, differences >= cutoff if self.variant == "binary" else differences / span
+        span = grey_range(pictures)[1]
+        if self.variant == "binary":
+            cutoff = max(self.threshold - _TIE_MARGIN, self.threshold / 2) * span
+            cutoff = np.ceil(cutoff).astype(np.int16) if eight_bit else cutoff
+            return (differences >= cutoff).astype(np.float32)
+        span = span.astype(np.float32) if eight_bit else span
+        return (differences / span).astype(np.float32, copy=False)
 
 
-@dataclass(eq=False)
-class _PatternRows(Rows):
-    folded: Rows
-
-    def take(self, chosen: Array) -> Rows:
-        taken = super().take(chosen)
-        return _PatternRows(
-            taken.compute, taken.count, self.shape, self.dtype, self.folded.take(chosen)
-        )
+def _unfold(pairs: Array, height: int, width: int) -> Array:
+    count, steps = len(pairs), _steps(width)
+    planes = np.empty((count, 8, height - 2, width - 2), pairs.dtype)
+    for entries, step in zip(pairs.swapaxes(0, 1), _forward_steps(width), strict=True):
+        # A pixel's entry for a neighbour is that neighbour's entry in the opposite direction.
+        for plane, start in ((steps.index(step), width), (steps.index(-step), width - step)):
+            inner = entries[:, start + 1 : start + 1 + (height - 2) * width]
+            planes[:, plane] = inner.reshape(count, height - 2, width)[:, :, : width - 2]
+    return planes
 
 
 def distance_points(source: Rows, target: Rows) -> tuple[Array, Array]:
     """Return both as matrices for Euclidean distances, which patterns need only half of."""
-    if isinstance(source, _PatternRows) and isinstance(target, _PatternRows):
-        source, target = source.folded, target.folded
+    if foldings := shared_foldings([source, target]):
+        factors = np.sqrt(foldings[0].totals())
+        source, target = (each.rows.map(lambda chunk: chunk * factors) for each in foldings)
     return source.dense(), target.dense()
+
+
+def _forward_steps(width: int) -> list[int]:
+    return [step for step in _steps(width) if step > 0]
 
 
 def _steps(width: int) -> list[int]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -7,7 +9,9 @@ from scipy.special import log_softmax
 from dacli.classifiers.relevance import Blocks, fit_relevance
 from dacli.classifiers.template import Template
 from dacli.core.errors import InputError, Note
+from dacli.core.labeled import Labeled
 from dacli.core.rows import Rows
+from dacli.features.lbp import LocalPatterns
 from tests.problems import labeled
 
 WORKED = labeled([[0.1, 0.1, 0.3, 0.3], [0.9, 0.9, 0.3, 0.3]], [0, 1])
@@ -112,3 +116,22 @@ def test_an_empty_template_and_a_lone_sample_are_named():
         Template().fit(labeled([[0, 0], [1, 1]], [0, 1]), 0)
     with pytest.raises(InputError, match="'1' has one"):
         Template(relevance="block").fit(labeled([[1, 2], [2, 1], [1, 1]], [0, 0, 1]), 0)
+
+
+@pytest.mark.parametrize("relevance", ["none", "block"])
+@pytest.mark.parametrize("moved", [False, True])
+def test_patterns_give_what_their_plain_matrix_gives(relevance, moved):
+    random = np.random.default_rng(2)
+    pictures = random.integers(0, 256, (3, 8, 7, 9), dtype=np.uint8)
+    first, second, target = map(LocalPatterns().rows, pictures)
+    source = Rows.stack([first, second]).take(random.permutation(16))
+    if moved:
+        source = source.map(lambda x: x + np.linspace(0, 1, x.shape[1]))
+    data = Labeled(source, np.arange(16) % 3, ("a", "b", "c"))
+    plain = replace(data, rows=Rows.of(source[:].reshape(16, *source.shape)))
+    ours, theirs = (Template(relevance=relevance, block=3).fit(each, 0) for each in (data, plain))
+    assert (source.folding is None) == moved
+    assert_allclose(ours.templates, theirs.templates, rtol=1e-5)
+    assert ours.temperature == pytest.approx(theirs.temperature, rel=1e-4)
+    gaps = np.abs(target[:][:, None] - theirs.templates)
+    assert_allclose(ours.distances(target), gaps @ theirs.relevance, rtol=1e-4)
