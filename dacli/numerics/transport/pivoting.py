@@ -5,7 +5,7 @@ Both ways give the same result, bit for bit.
 
 from collections.abc import Callable
 
-from dacli.numerics.transport.compiled import compiled
+from dacli.numerics.compiled import compiled
 from dacli.numerics.transport.simplex import Arcs, Tree, pivot_to_optimum
 
 Pivot = Callable[[Tree, int, Arcs, int], int]

@@ -9,7 +9,7 @@ import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.parallel import spans, thread_map
-from dacli.numerics.transport.compiled import compiled
+from dacli.numerics.compiled import compiled
 from dacli.numerics.transport.gains import Gains
 from dacli.numerics.transport.tiles import bands, even_spans
 

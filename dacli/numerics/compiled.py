@@ -11,6 +11,6 @@ def compiled(loop: Callable[..., Any]) -> Callable[..., Any]:
     import numba
 
     try:
-        return numba.njit(loop, nogil=True, cache=True)
+        return numba.njit(loop, nogil=True, error_model="numpy", cache=True)
     except RuntimeError:  # No folder can be written to.
-        return numba.njit(loop, nogil=True)
+        return numba.njit(loop, nogil=True, error_model="numpy")
