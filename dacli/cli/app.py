@@ -1,5 +1,6 @@
 """The `dacli` command. Everything is imported when it is needed, since scripts pay for start-up."""
 
+import atexit
 import gc
 import os
 import sys
@@ -89,7 +90,16 @@ def _postpone_garbage_collection() -> None:
     resume.start()
 
 
+def _skip_teardown(finished: list[int]) -> None:
+    """Taking each module apart outlasts many a command, and the system frees all at once."""
+    if finished:
+        os._exit(finished[0])
+
+
 def main() -> None:
+    finished: list[int] = []
+    # First in, so that it runs after all threads have ended and all libraries have tidied up.
+    atexit.register(_skip_teardown, finished)
     # dacli runs its own threads, so BLAS need not start a pool that would only spin.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Spinning OpenMP threads make boosting many times slower as soon as the machine is busy.
@@ -101,10 +111,8 @@ def main() -> None:
     _postpone_garbage_collection()
     with interrupts.watched():
         status = execute(sys.argv[1:])
-    if status:
-        # Results that could not be written would be tried, and reported, again at exit.
-        with suppress(OSError):
-            sys.stdout.close()
-    # Spares the exit a last search for garbage.
-    gc.freeze()
+    # Results that could not be written have been reported.
+    with suppress(OSError):
+        sys.stdout.flush()
+    finished.append(status)
     sys.exit(status)

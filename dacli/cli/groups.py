@@ -1,8 +1,7 @@
 """Options that belong together, and reach a command as one value."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from dacli.cli import options as o
 from dacli.cli.parameters import Option
@@ -23,8 +22,7 @@ Drop = Annotated[
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook to read.")]
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(NamedTuple):
     """Marks a parameter that stands for the options of `build`, and gets its result."""
 
     build: Callable[..., object]

@@ -1,7 +1,7 @@
 """`dataset.yaml`: the roles and label names that a folder declares."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from dacli.ingest.yaml_tree import YamlTree
 
@@ -9,8 +9,7 @@ DESCRIPTION_NAMES = ("dataset.yaml", "dataset.yml")
 _KEYS = ("source", "target", "labels")
 
 
-@dataclass(frozen=True)
-class Description:
+class Description(NamedTuple):
     path: Path
     sources: tuple[str, ...]
     target: str | None

@@ -1,8 +1,8 @@
 """List what a folder or an archive holds, leaving out what systems and tools put there."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from dacli.core.errors import listing
 from dacli.ingest.archives import Parts
@@ -18,8 +18,7 @@ WRAPPER = "images"
 """Office-31 has this level between a domain and its labels."""
 
 
-@dataclass(frozen=True)
-class Contents:
+class Contents(NamedTuple):
     """Paths below `folder`, each list sorted."""
 
     folder: Path

@@ -3,10 +3,10 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from dacli.core.errors import InputError
 from dacli.core.parallel import spans, thread_map
@@ -24,8 +24,7 @@ if TYPE_CHECKING:
 _FILES_PER_TASK = 64
 
 
-@dataclass(frozen=True)
-class Survey:
+class Survey(NamedTuple):
     options: ReadOptions
     parts: tuple[Part, ...]
     description: Description | None

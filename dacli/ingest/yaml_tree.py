@@ -1,9 +1,8 @@
 """A YAML file as a tree of text, so that `007`, `no` and `1.10` stay as written."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from dacli.core.errors import InputError, unknown_name
 from dacli.core.labels import label_key
@@ -25,8 +24,7 @@ def is_mapping(node: "Node") -> bool:
     return node.tag.endswith(":map")
 
 
-@dataclass(frozen=True)
-class YamlTree:
+class YamlTree(NamedTuple):
     """Gives from the tree only the shapes that are asked for, so no alias can nest or loop."""
 
     path: Path

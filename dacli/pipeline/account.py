@@ -1,8 +1,7 @@
 """What a run keeps of how its method worked."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from dacli.core.arrays import Array
 from dacli.pipeline.solve import Solution
@@ -21,8 +20,7 @@ def account_arrays(solution: Solution) -> dict[str, Array]:
     return arrays | (solution.view.pack("view") if solution.view else {})
 
 
-@dataclass(frozen=True)
-class Account:
+class Account(NamedTuple):
     name: str
     classes: list[str]
     details: Mapping[str, Any]

@@ -3,9 +3,9 @@
 import re
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,8 +24,7 @@ from dacli.store.index import ModelChoice, RunEntry
 from dacli.store.workdir import Workdir, file_name
 
 
-@dataclass(frozen=True)
-class StoredRun:
+class StoredRun(NamedTuple):
     entry: RunEntry
     meta: Mapping[str, Any]
     unchanged: bool

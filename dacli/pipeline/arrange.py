@@ -5,7 +5,7 @@ minibatch can pick them up from there.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,7 @@ from dacli.numerics.fingerprints import row_fingerprints
 Featurize = Callable[[Array], Rows]
 
 
-@dataclass(frozen=True)
-class ArrangedSource:
+class ArrangedSource(NamedTuple):
     samples: Array
     order: Array
     """The labelled samples' row numbers."""

@@ -1,8 +1,8 @@
 """Free the space of what is out of date."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from dacli.pipeline.features import newest_features, stored_originals
 from dacli.pipeline.grids import sweep_grids
@@ -14,8 +14,7 @@ from dacli.store.vectors import cached_files
 from dacli.store.workdir import Workdir
 
 
-@dataclass(frozen=True)
-class Cleaned:
+class Cleaned(NamedTuple):
     runs: list[str]
     sizes: dict[Path, int]
 

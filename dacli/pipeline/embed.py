@@ -1,8 +1,7 @@
 """The stage that makes HOG, or the output of a pretrained network, the features."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -32,8 +31,7 @@ _INPUT_PROBLEMS = {
 }
 
 
-@dataclass(frozen=True)
-class Embedded:
+class Embedded(NamedTuple):
     settings: dict[str, Any]
     pictures: int
     width: int

@@ -1,8 +1,8 @@
 """The only stage that reads target labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from dacli.core.arrays import Array
 from dacli.core.errors import InputError, listing
@@ -15,8 +15,7 @@ from dacli.store.index import DomainEntry, RunEntry
 from dacli.store.workdir import Workdir
 
 
-@dataclass(frozen=True)
-class ScoredRun:
+class ScoredRun(NamedTuple):
     predictions: Predictions
     score: Score
     out_of_date: str | None
@@ -24,19 +23,17 @@ class ScoredRun:
     """The target's text labels, UNLABELLED where there is none."""
 
 
-@dataclass(frozen=True)
-class EstimatedRun:
+class EstimatedRun(NamedTuple):
     predictions: Predictions
     estimate: tuple[float, float, float] | None
     """The accuracy, and the ends of its 90% interval."""
     out_of_date: str | None
 
 
-@dataclass(frozen=True)
-class Evaluation:
+class Evaluation(NamedTuple):
     runs: list[ScoredRun]
     notes: list[str]
-    estimated: list[EstimatedRun] = field(default_factory=list)
+    estimated: list[EstimatedRun]
     """The runs whose target has no labels."""
 
 

@@ -1,9 +1,8 @@
 """All stages in one call."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from dacli.core.errors import InputError
 from dacli.ingest import ReadOptions
@@ -21,8 +20,7 @@ if TYPE_CHECKING:
     from dacli.pipeline.embed import Embedded
 
 
-@dataclass(frozen=True)
-class Experiment:
+class Experiment(NamedTuple):
     preprocessed: Preprocessed
     patterned: Patterned | None
     embedded: "Embedded | None"

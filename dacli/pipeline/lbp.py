@@ -5,9 +5,9 @@ read back, so the artifact holds the settings, and later stages compute them chu
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,8 +25,7 @@ from dacli.store.index import FeaturesEntry
 from dacli.store.workdir import Workdir, file_name
 
 
-@dataclass(frozen=True)
-class PatternChoice:
+class PatternChoice(NamedTuple):
     patterns: LocalPatterns
     tuned: bool
     """Whether the threshold is yet to be chosen."""
@@ -41,8 +40,7 @@ class PatternChoice:
         )
 
 
-@dataclass(frozen=True)
-class Patterned:
+class Patterned(NamedTuple):
     patterns: LocalPatterns
     shape: tuple[int, int, int]
     pictures: int

@@ -1,8 +1,9 @@
 """The first stage: users' files to stored domains."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +24,7 @@ from dacli.store.index import DatasetEntry, DomainEntry, RoleFlags
 from dacli.store.workdir import Workdir, file_name
 
 
-@dataclass(frozen=True)
-class Preprocessed:
+class Preprocessed(NamedTuple):
     dataset: DatasetEntry
     columns: list[str]
     label_counts: dict[str, dict[str, int]]

@@ -1,6 +1,6 @@
 """Which domains are the sources, and which is the target."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from dacli.core.errors import InputError, listing, unknown_name
 from dacli.store.index import DatasetEntry, DomainEntry, Index, RoleFlags, RunEntry
@@ -13,8 +13,7 @@ class RolesUnsettled(InputError):
     """Nothing says which domain is the target, or no other domain has labels."""
 
 
-@dataclass(frozen=True)
-class Roles:
+class Roles(NamedTuple):
     sources: tuple[DomainEntry, ...]
     target: DomainEntry
 

@@ -1,6 +1,6 @@
 """What a work directory holds, and what of it is out of date."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from dacli.core.errors import InputError
 from dacli.features.embedding.model_folder import ModelFolder
@@ -16,8 +16,7 @@ from dacli.store.workdir import Workdir
 _INPUTS_CHANGED = "the input files have changed"
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(NamedTuple):
     kind: str
     name: str
     about: str
@@ -26,8 +25,7 @@ class Item:
     """Why it is out of date; None if it is current."""
 
 
-@dataclass(frozen=True)
-class Status:
+class Status(NamedTuple):
     items: list[Item]
     roles: Roles | None
     notes: list[str]

@@ -1,7 +1,6 @@
 """So many labelled samples of each class, as the protocols of many papers draw them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -25,5 +24,5 @@ def draw_per_class(
         kept = np.sort(
             np.concatenate([shuffled[classes == code][:count] for code in np.unique(classes)])
         )
-        drawn.append(replace(source, order=source.order[kept], y=source.y[kept]))
+        drawn.append(source._replace(order=source.order[kept], y=source.y[kept]))
     return drawn

@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from dacli.report.tables import (
     Table,
@@ -24,8 +23,7 @@ _STYLES: dict[str, tuple[Callable[[Table], str], Callable[[str], str], str]] = {
 }
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     record: Mapping[str, Any]
     """For JSON."""
     sections: Sequence[Sequence[Block]]

@@ -1,6 +1,5 @@
 """What `status` and `clean` report."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 from dacli.core.errors import listing
@@ -13,7 +12,7 @@ _MOST_LISTED = 50
 
 
 def status_result(workdir: Path, status: Status) -> Result:
-    items = [asdict(item) | {"current": item.problem is None} for item in status.items]
+    items = [item._asdict() | {"current": item.problem is None} for item in status.items]
     record = {
         "workdir": str(workdir),
         "source": status.roles.source_names if status.roles else [],

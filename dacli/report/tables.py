@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 _GAP = "   "
 # Control characters, and those that reorder a line, would act on the terminal.
@@ -33,8 +33,7 @@ _FORMULA = re.compile(r"'*[=+\-@].", re.DOTALL)
 _NUMBER = re.compile(r"[+-][0-9]*\.?[0-9]+(e[+-]?[0-9]+)?", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     align: str

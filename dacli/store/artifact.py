@@ -8,9 +8,9 @@ import sys
 import zipfile
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib import format as npy
@@ -37,11 +37,10 @@ class _Pickled(Exception):
     """An array holds Python objects."""
 
 
-@dataclass(frozen=True)
-class Artifact:
+class Artifact(NamedTuple):
     meta: Mapping[str, Any]
     """`stage`, `settings` and `inputs`, and whatever else the stage records."""
-    arrays: Mapping[str, Array] = field(default_factory=dict)
+    arrays: Mapping[str, Array] = MappingProxyType({})
 
 
 def digest(*parts: object) -> str:

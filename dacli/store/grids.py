@@ -3,8 +3,8 @@
 import re
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from dacli.store.artifact import digest
 from dacli.store.cells import BATCH_FOLDER, RECORD_SUFFIX, CellStore, read_record, write_record
@@ -15,8 +15,7 @@ from dacli.store.locks import writing
 _KEY = re.compile(r"[0-9a-f]{20}")
 
 
-@dataclass(frozen=True)
-class RememberedGrid:
+class RememberedGrid(NamedTuple):
     file: str
     """As seen from the work directory, like `base`."""
     file_hash: str | None

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from dacli.core.errors import InputError
+from dacli.core.parallel import thread_map
 from dacli.store import locks
 from dacli.store.artifact import (
     Artifact,
@@ -144,9 +145,7 @@ class Workdir:
             leftover.unlink()
         new = [self.path / file for file in self._unsaved if not (self.path / file).exists()]
         try:
-            for file, artifact in self._unsaved.items():
-                (self.path / file).parent.mkdir(exist_ok=True)
-                write_artifact(self.path / file, artifact)
+            thread_map(self._write, list(self._unsaved))
             write_artifact(self.path / INDEX_FILE, _packed(index))
         except OSError:
             # The disk may be full, and nothing refers to them.
@@ -155,6 +154,10 @@ class Workdir:
             raise
         self._write_spare(index)
         self.index, self._unsaved, self._changes = index, {}, []
+
+    def _write(self, file: str) -> None:
+        (self.path / file).parent.mkdir(exist_ok=True)
+        write_artifact(self.path / file, self._unsaved[file])
 
     def _write_spare(self, index: Index) -> None:
         # The work is saved by now, so a disk without room for the spare is no failure.

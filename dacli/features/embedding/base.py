@@ -1,9 +1,8 @@
 """What the `embed` stage asks of a model."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from dacli.core.arrays import Array
 
@@ -27,8 +26,7 @@ class Embedder(Protocol):
         """Return float32 (pictures, features)."""
 
 
-@dataclass(frozen=True)
-class EmbeddingModel:
+class EmbeddingModel(NamedTuple):
     """A model that was found and told apart from all others, but is not loaded."""
 
     settings: dict[str, Any]

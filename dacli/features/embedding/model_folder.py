@@ -2,9 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from dacli.core.errors import InputError
 from dacli.core.version import __version__
@@ -19,8 +18,7 @@ DESCRIPTIONS = (_CONFIG, *_PREPROCESSING)
 WEIGHT_PATTERNS = (_WEIGHTS, _SHARD_INDEX, "model-*-of-*.safetensors")
 
 
-@dataclass(frozen=True)
-class ModelFolder:
+class ModelFolder(NamedTuple):
     path: Path
     name: str
     """As the user gave it."""

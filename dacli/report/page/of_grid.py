@@ -1,7 +1,6 @@
 """The page of a grid."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -72,7 +71,7 @@ def _comparison(measure: str, summary: Summary, seeds: int) -> list[Part]:
     if len(summary.tasks) > 1:
         gains = np.column_stack([gains, gains.mean(axis=1)])
     # A zero-width space lets a long task name wrap at its arrow.
-    table = replace(table, header=[cell.replace("→", "\u200b→") for cell in table.header])
+    table = table._replace(header=[cell.replace("→", "\u200b→") for cell in table.header])
     legend = f"{caption}. Blue is above none and red below, deepest at {_DEEPEST_GAIN} points."
     heat_map = HeatMap(legend, table, gains / _DEEPEST_GAIN)
     return [heat_map, *(Section(str(heading), blocks) for heading, *blocks in others)]
