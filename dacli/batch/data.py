@@ -80,8 +80,8 @@ class GridData:
 
     def _view(self, flags: RoleFlags) -> Workdir:
         """Open the folder on this grid's data, whatever another call has left in its index."""
-        work = self._opened()
-        work.index.update({"dataset": self.dataset, "roles": flags, "features": None})
+        work = self._opened().with_roles(flags)
+        work.index.update({"dataset": self.dataset, "features": None})
         return work
 
     def _opened(self) -> Workdir:

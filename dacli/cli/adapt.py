@@ -61,7 +61,9 @@ def adapt(
         take_flags(work, roles)
         run = stage.adapt(work, method, model, name, features, seed, force, bool(plot), per_class)
         if plot:
-            draw_adaptation(plot, Account.of(work, run.entry))
+            account = Account.stored(work, run.entry)
+            assert account is not None
+            draw_adaptation(plot, account)
     show(run_result(run), form)
     tell_run(workdir, run)
     if plot:

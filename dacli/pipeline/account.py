@@ -29,10 +29,12 @@ class Account(NamedTuple):
     curves: Mapping[str, Array]
 
     @staticmethod
-    def of(workdir: Workdir, run: RunEntry) -> "Account":
-        """Read a run that was stored with its view."""
+    def stored(workdir: Workdir, run: RunEntry) -> "Account | None":
+        """Return None for a run that was stored without its view."""
         stored = workdir.read(run["file"])
         arrays = stored.arrays
+        if "view.kind" not in arrays:
+            return None
         curves = sorted(key for key in arrays if key.startswith(_CURVE))
         return Account(
             run["name"],

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,19 +18,6 @@ from dacli.pipeline.settings import ModelSettings, build_method
 from dacli.pipeline.solve import Solution, solve
 from dacli.store.index import ModelChoice, RunEntry
 from dacli.store.workdir import Workdir
-
-
-def on_task(workdir: Workdir, run: RunEntry) -> Workdir:
-    """Return the work directory as it would be with this run's roles. It is not for saving."""
-    seen = copy(workdir)
-    seen.index = workdir.index.copy()
-    seen.index["roles"] = Roles.of(run).flags
-    return seen
-
-
-def stored_account(workdir: Workdir, run: RunEntry) -> Account | None:
-    has_view = run["file"] and "view.kind" in workdir.read(run["file"]).arrays
-    return Account.of(workdir, run) if has_view else None
 
 
 def solve_task_of(

@@ -42,7 +42,7 @@ class GridStore:
 
     def remember(self, grid: RememberedGrid) -> None:
         with writing(self._folder.parent):
-            write_record(self.path(grid.file, grid.base), {"grid": vars(grid)}, durable=True)
+            write_record(self.path(grid.file, grid.base), {"grid": grid._asdict()}, durable=True)
 
     def find(self, file: str, base: str) -> RememberedGrid | None:
         return _read(self.path(file, base))

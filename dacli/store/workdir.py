@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from copy import deepcopy
+from copy import copy, deepcopy
 from pathlib import Path
 from typing import Self
 
@@ -19,7 +19,7 @@ from dacli.store.artifact import (
     write_artifact,
 )
 from dacli.store.files import PARTIAL_FILES
-from dacli.store.index import Index, empty_index
+from dacli.store.index import Index, RoleFlags, empty_index
 
 INDEX_FILE = "index.npz"
 SPARE_INDEX = ".dacli.index"
@@ -98,6 +98,12 @@ class Workdir:
         edit(self.index)
         if self.index != before:
             self._changes.append(edit)
+
+    def with_roles(self, flags: RoleFlags) -> Self:
+        """Return the directory as it would be with these roles, which are not saved."""
+        seen = copy(self)
+        seen.index = self.index | {"roles": flags}
+        return seen
 
     def seen_from_here(self, path: Path) -> str:
         """Return a path that stays true when it and the work directory move together."""

@@ -16,7 +16,8 @@ from dacli.features.embedding.cpu_kernels import use_fast_kernels
 from dacli.features.embedding.model_folder import ModelFolder
 from dacli.features.embedding.torchvision_import import import_torchvision
 
-_CPU_BATCH = 4
+# Each call lays the weights out anew, and larger batches no longer fit the cache.
+_CPU_BATCH = 8
 _GPU_BATCH = 32
 
 

@@ -10,7 +10,8 @@ from dacli.pipeline.diagnose import diagnose
 from dacli.pipeline.features import raw_samples
 from dacli.pipeline.lbp import average_patterns
 from dacli.pipeline.predict import target_ids
-from dacli.pipeline.repeat import on_task, repeated_account, stored_account
+from dacli.pipeline.repeat import repeated_account
+from dacli.pipeline.roles import Roles
 from dacli.report.diagnosis import diagnosis_result
 from dacli.report.evaluation import Run
 from dacli.report.figures import draw_average_patterns
@@ -33,7 +34,7 @@ def task_parts(
 ) -> list[Part]:
     """The runs share their data and features. Those named get a figure and thumbnails."""
     entry = runs[0].predictions.run
-    work, ids = on_task(workdir, entry), target_ids(workdir, entry)
+    work, ids = workdir.with_roles(Roles.of(entry).flags), target_ids(workdir, entry)
     has_pictures = entry["features"]["kind"] != "table"
     pictures = raw_samples(work, entry["target"]["samples"]) if has_pictures else None
     parts = _data_parts(work, entry, seed) if any(not run.out_of_date for run in runs) else []
@@ -87,7 +88,7 @@ def _diagnosis(work: Workdir, seed: int) -> list[Part]:
 
 def _account(work: Workdir, run: Run) -> Account | str | None:
     predictions = run.predictions
-    if account := stored_account(work, predictions.run):
+    if predictions.run["file"] and (account := Account.stored(work, predictions.run)):
         return account
     if run.out_of_date:
         return None
