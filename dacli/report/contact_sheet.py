@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +43,10 @@ class _Row:
         """Width and height."""
         sides = np.array(self.pictures.shape[:0:-1])
         return _SIDE * sides / sides.max()
+
+    @property
+    def is_ascii(self) -> bool:
+        return all(map(str.isascii, chain([self.heading], *self.captions)))
 
     def height(self, starts_page: bool) -> float:
         heading = _HEADING if self.is_first or starts_page else 0
@@ -115,10 +120,12 @@ def _write_pages(path: Path, pages: Sequence[Sequence[_Row]], footer: str) -> No
     import matplotlib
     from matplotlib.backends.backend_pdf import PdfPages
 
+    # The fonts that every viewer has are quicker to set, but have few other letters.
+    is_ascii = all(row.is_ascii for rows in pages for row in rows)
     with (
         plain_text(),
         # In TrueType, ids can be searched and copied.
-        matplotlib.rc_context({"pdf.fonttype": 42}),
+        matplotlib.rc_context({"pdf.fonttype": 42, "pdf.use14corefonts": is_ascii}),
         output_file(path) as file,
         PdfPages(file) as pdf,
         progress("Drawing", len(pages)) as advance,

@@ -1,4 +1,5 @@
 import re
+import string
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +53,13 @@ def test_rows_are_shared_and_the_rest_is_counted(tmp_path, monkeypatch):
 def test_a_pdf_has_pages(tmp_path):
     assert draw_contact_sheet(tmp_path / "s.pdf", [group("a", str(n), 1) for n in range(20)]) == []
     assert b"/Count 2" in (tmp_path / "s.pdf").read_bytes()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("label", [string.punctuation, "Ελλάδα"])
+def test_a_pdf_brings_its_font_only_for_letters_that_viewers_lack(tmp_path, label):
+    draw_contact_sheet(tmp_path / "s.pdf", [group("a", label, 1)])
+    assert (b"/FontFile2" in (tmp_path / "s.pdf").read_bytes()) != label.isascii()
 
 
 def test_tables_get_histograms_and_a_wrong_name_costs_no_work(dacli):
