@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
+import typer
 
 from dacli.cli.app import build_app
 from dacli.report.catalogue import reference_page
@@ -24,7 +25,7 @@ def commands(group):
 def test_every_command_and_option_is_in_the_manual():
     manual = "".join(text(page) for page in ROOT.glob("docs/*.md"))
     words = set(re.findall(r"[\w-]+", manual))
-    for name, command in commands(build_app()):
+    for name, command in commands(typer.main.get_command(build_app())):
         flags = {flag for each in command.params for flag in each.opts if flag.startswith("-")}
         assert {name, *flags} <= words
 

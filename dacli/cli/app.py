@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ from dacli.cli.console import tell
 from dacli.core.errors import DacliError, InputError
 
 if TYPE_CHECKING:
-    from click import Group
+    from typer import Typer
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (
@@ -25,38 +25,44 @@ COMMANDS = (
 _START_UP_SECONDS = 0.5
 
 
-def build_app(wanted: str | None = None) -> "Group":
+def build_app(wanted: str | None = None) -> "Typer":
     """Return the application: with the `wanted` command alone if there is one, else with all."""
-    from dacli.cli.overview import overview
-    from dacli.cli.signatures import as_group
+    from typer import Typer
 
+    from dacli.cli.overview import overview
+
+    app = Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback(invoke_without_command=True)(overview)
     names = [wanted] if wanted in COMMANDS else COMMANDS
-    app = as_group(overview, (getattr(import_module(f"dacli.cli.{name}"), name) for name in names))
+    _add_commands(app, [getattr(import_module(f"dacli.cli.{name}"), name) for name in names])
     if wanted not in COMMANDS:
         from dacli.cli.scm import SCM_COMMANDS, scm
 
-        app.add_command(as_group(scm, SCM_COMMANDS))
+        causal = Typer(callback=scm, invoke_without_command=True)
+        _add_commands(causal, SCM_COMMANDS)
+        app.add_typer(causal, name=scm.__name__)
     return app
+
+
+def _add_commands(app: "Typer", commands: Sequence[Callable[..., None]]) -> None:
+    from dacli.cli.signatures import with_all_options
+
+    for command in commands:
+        app.command(command.__name__)(with_all_options(command))
 
 
 def execute(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
-    from click.exceptions import ClickException, Exit
+    import typer
 
     try:
-        app = build_app(arguments[0] if arguments else None)
-        with app.make_context(
-            "dacli", list(arguments), help_option_names=["-h", "--help"], max_content_width=100
-        ) as context:
-            app.invoke(context)
-        return 0
-    except Exit as ending:
-        return ending.exit_code
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        return 1
-    except ClickException as error:
+        command = typer.main.get_command(build_app(arguments[0] if arguments else None))
+        return command.main(list(arguments), prog_name="dacli", standalone_mode=False) or 0
+    except typer.TyperException as error:
         tell(f"Error: {' '.join(error.format_message().split())} (see --help)")
         return error.exit_code
     except Exception as error:

@@ -1,9 +1,10 @@
 from pathlib import Path
 from typing import Annotated
 
+from typer import Option
+
 from dacli.cli import options as o
 from dacli.cli.console import show, tell, tell_notes
-from dacli.cli.parameters import Option
 from dacli.core.errors import listing
 
 

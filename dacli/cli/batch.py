@@ -2,11 +2,10 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
-from click.exceptions import Exit
+from typer import Argument, Exit, Option
 
 from dacli.cli import options as o
 from dacli.cli.console import show, tell, tell_notes, write
-from dacli.cli.parameters import Argument, Option
 from dacli.core.errors import InputError
 
 GridBase = Annotated[

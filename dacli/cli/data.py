@@ -1,9 +1,10 @@
 from pathlib import Path
 from typing import Annotated
 
+from typer import Argument, Option
+
 from dacli.cli import options as o
 from dacli.cli.console import show, tell
-from dacli.cli.parameters import Argument, Option
 
 
 def data(

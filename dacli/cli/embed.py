@@ -1,10 +1,11 @@
 from typing import Annotated
 
+from typer import Option
+
 from dacli.cli import groups as g
 from dacli.cli import options as o
 from dacli.cli.console import show
 from dacli.cli.outcomes import tell_embedded
-from dacli.cli.parameters import Option
 
 
 def embed(

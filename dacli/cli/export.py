@@ -1,9 +1,10 @@
 from pathlib import Path
 from typing import Annotated
 
+from typer import Argument
+
 from dacli.cli import options as o
 from dacli.cli.console import show, tell_notes
-from dacli.cli.parameters import Argument
 from dacli.cli.predict import Run
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
+from typer import Option
+
 from dacli.cli import options as o
-from dacli.cli.parameters import Option
 from dacli.core.errors import InputError
 from dacli.store.index import ModelChoice, RoleFlags
 

@@ -1,11 +1,12 @@
 from pathlib import Path
 from typing import Annotated
 
+from typer import Option
+
 from dacli.cli import groups as g
 from dacli.cli import options as o
 from dacli.cli.console import show, tell
 from dacli.cli.outcomes import tell_patterned
-from dacli.cli.parameters import Option
 
 
 def lbp(

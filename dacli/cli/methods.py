@@ -1,8 +1,9 @@
 from typing import Annotated
 
+from typer import Argument
+
 from dacli.cli import options as o
 from dacli.cli.console import show
-from dacli.cli.parameters import Argument
 
 
 def methods(

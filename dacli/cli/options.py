@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from dacli.cli.parameters import Argument, Option
+from typer import Argument, Option
 
 DEFAULT_WORKDIR = Path("dacli-work")
 DEFAULT_METHOD = "auto"

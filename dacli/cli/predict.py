@@ -1,10 +1,11 @@
 from pathlib import Path
 from typing import Annotated
 
+from typer import Argument, Option
+
 from dacli.cli import groups as g
 from dacli.cli import options as o
 from dacli.cli.console import tell, tell_notes, write
-from dacli.cli.parameters import Argument, Option
 from dacli.core.errors import InputError
 
 Run = Annotated[str | None, Option(metavar="NAME", help="The run to use.  [default: the newest]")]

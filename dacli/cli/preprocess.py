@@ -1,11 +1,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from typer import Option
+
 from dacli.cli import groups as g
 from dacli.cli import options as o
 from dacli.cli.console import show, tell, tell_notes
 from dacli.cli.outcomes import tell_preprocessed
-from dacli.cli.parameters import Option
 
 if TYPE_CHECKING:
     from dacli.pipeline.preprocess import Preprocessed

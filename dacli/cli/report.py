@@ -1,10 +1,11 @@
 from pathlib import Path
 from typing import Annotated
 
+from typer import Argument, Option
+
 from dacli.cli import options as o
 from dacli.cli.batch import GridBase
 from dacli.cli.console import tell
-from dacli.cli.parameters import Argument, Option
 from dacli.core.errors import InputError
 
 _DEFAULT_PAGE = "report.html"

@@ -2,11 +2,11 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
+from typer import Argument, Context, Option
+
 from dacli.cli import groups as g
 from dacli.cli import options as o
-from dacli.cli.console import show, tell, tell_notes
-from dacli.cli.overview import help_without_command
-from dacli.cli.parameters import Argument, Option
+from dacli.cli.console import show, tell, tell_notes, write
 from dacli.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ Estimators = Annotated["EstimatorChoice", g.Group(_estimator_choice)]
 TableReading = Annotated["ReadOptions", g.Group(_table_options)]
 
 
-def scm(debug: o.Debug = False) -> None:
+def scm(context: Context, debug: o.Debug = False) -> None:
     """Study estimators under linear structural causal models.
 
     \b
@@ -94,7 +94,8 @@ def scm(debug: o.Debug = False) -> None:
       dacli scm simulate model.yaml ./tables
       dacli scm estimate ./tables --label illness
     """
-    help_without_command()
+    if context.invoked_subcommand is None:
+        write(context.get_help() + "\n")
 
 
 def simulate(

@@ -1,18 +1,17 @@
-"""Make commands of functions: their options as one flat list, and the common guards."""
+"""Give a command function the flat list of options that Typer reads, and the common guards."""
 
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import ExitStack
-from inspect import Parameter, signature
+from inspect import Parameter, Signature, signature
 from typing import Annotated, Any, get_args
 
-import click
+from typer import Option
 
 from dacli.cli import options as o
 from dacli.cli.console import Bars
 from dacli.cli.groups import Group
-from dacli.cli.parameters import Option, mark_of
 from dacli.core.progress import shown_by
 
 _OUTPUTS = ("output", "plot")
@@ -30,25 +29,7 @@ def _common(
     """Holds the options that every command takes."""
 
 
-class _InOrder(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
-
-def as_group(overview: Callable[..., None], commands: Iterable[Callable[..., None]]) -> click.Group:
-    """Return the commands under one name. `overview` runs first, and describes them."""
-    return _InOrder(
-        overview.__name__,
-        list(map(_as_command, commands)),
-        invoke_without_command=True,
-        subcommand_metavar="COMMAND [ARGS]...",
-        callback=overview,
-        params=_declared(signature(overview).parameters.values()),
-        help=overview.__doc__,
-    )
-
-
-def _as_command(command: Callable[..., None]) -> click.Command:
+def with_all_options(command: Callable[..., None]) -> Callable[..., None]:
     """Spell out the command's groups of options, and add the common ones."""
     own = signature(command).parameters
     groups = {
@@ -85,17 +66,15 @@ def _as_command(command: Callable[..., None]) -> click.Command:
                 require_harmless(output, read, given.get("reading"), workdir)
             command(**{name: given[name] for name in own})
 
-    params = _declared(flat.values())
-    return click.Command(command.__name__, callback=call, params=params, help=command.__doc__)
-
-
-def _declared(parameters: Iterable[Parameter]) -> list[click.Parameter]:
-    return [mark_of(parameter).declare(parameter) for parameter in parameters]
+    call.__doc__ = command.__doc__
+    by_keyword = [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in flat.values()]
+    call.__signature__ = Signature(by_keyword)  # type: ignore[attr-defined]
+    return call
 
 
 def _paths_read(parameter: Parameter, value: object) -> list[str]:
     """Return the values of a parameter whose placeholder in the help shows that it takes paths."""
-    metavar = mark_of(parameter).metavar or ""
-    if parameter.name in _OUTPUTS or not value or not _NAMES_A_PATH.search(metavar):
+    metavars = (getattr(mark, "metavar", None) or "" for mark in get_args(parameter.annotation))
+    if parameter.name in _OUTPUTS or not value or not any(map(_NAMES_A_PATH.search, metavars)):
         return []
-    return list(map(str, value if isinstance(value, list) else [value]))
+    return list(map(str, value if isinstance(value, list | tuple) else [value]))

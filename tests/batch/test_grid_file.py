@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import typer
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -77,7 +78,7 @@ def test_values_are_typed_by_their_parameter_and_repeats_are_dropped(dacli, grid
 
 
 def test_every_reading_flag_of_preprocess_is_a_key():
-    options = build_app().commands["preprocess"].params
+    options = typer.main.get_command(build_app()).commands["preprocess"].params
     flags = {each.opts[0] for each in options if each.name in signature(read_options).parameters}
     assert flags == {f"--{key}" for key in READING_KEYS}
 

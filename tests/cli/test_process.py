@@ -33,7 +33,7 @@ OTHERS = {"dacli.methods", "dacli.cli.scm", "asyncio"}
 def test_light_commands_load_no_heavy_library(dacli, tables, command, unwanted):
     dacli("run a.npz b.npz --target b")
     loaded = loaded_modules(*command.split())
-    assert "click" in loaded
+    assert "typer" in loaded
     assert not loaded & unwanted
 
 
