@@ -1,17 +1,13 @@
 """What every classifier is, and what it gives."""
 
-import warnings
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from dacli.core.arrays import Array
-from dacli.core.errors import add_note
 from dacli.core.fitted import Fitted
 from dacli.core.labeled import Labeled
-from dacli.core.parallel import serial_blas
 from dacli.core.params import Configurable
-from dacli.core.progress import progress
 from dacli.core.rows import Rows
 
 
@@ -45,17 +41,3 @@ class Classifier(Configurable, ABC):
     def for_signed_features(self) -> "Classifier":
         """Return the settings for features that a method has projected, which have either sign."""
         return self
-
-    def train(self, estimator: Any, x: Array, data: Labeled) -> Any:
-        """Fit a scikit-learn estimator, putting its complaint about convergence in our words."""
-        from sklearn.exceptions import ConvergenceWarning
-
-        with warnings.catch_warnings(record=True) as caught, serial_blas(), progress("Training"):
-            warnings.simplefilter("always", ConvergenceWarning)
-            estimator.fit(x, data.y, sample_weight=data.weights)
-        if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
-            add_note(
-                f"{self.name} stopped before it converged; scale the features "
-                "(--normalize safe-zscore) or lower C"
-            )
-        return estimator

@@ -1,6 +1,7 @@
 """Gradient-boosted trees."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -8,16 +9,16 @@ from dacli.classifiers.base import Classifier, Model
 from dacli.core.arrays import Array
 from dacli.core.labeled import Labeled
 from dacli.core.memory import require_memory
-from dacli.core.parallel import job_count
+from dacli.core.parallel import job_count, thread_map
 from dacli.core.params import param
+from dacli.core.progress import progress
 from dacli.core.rows import Rows
+from dacli.numerics.bins import Binned
 from dacli.numerics.softmax import softmax
 
 _LEAF = -1
-# scikit-learn keeps a histogram for each feature and open leaf.
-_BIN_BYTES = 20
-# On less data the threads spend longer waiting for each other than working.
-_THREADED_VALUES = 10**6
+_HISTOGRAM_BYTES = 1 << 30
+"""Fewer trees grow at a time if theirs would take more."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +38,7 @@ class TreeModel(Model):
 
     def probabilities(self, rows: Rows) -> Array:
         size = min(max((1 << 16) // self.roots.size, 16), (1 << 21) // rows.width)
-        scores = rows.apply(self._scores, "Predicting", size)
-        return softmax(scores * [0, 1] if scores.shape[1] == 1 else scores)
+        return _probabilities(rows.apply(self._scores, "Predicting", size))
 
     def _scores(self, x: Array) -> Array:
         node = np.tile(self.roots.ravel(), len(x))
@@ -64,58 +64,59 @@ class Boosting(Classifier):
     leaves: int = param(31, "The most leaves of a tree.", ge=2)
 
     def fit(self, data: Labeled, seed: int) -> Model:
-        from sklearn.ensemble import HistGradientBoostingClassifier
-        from threadpoolctl import threadpool_limits
+        from dacli.numerics.trees import Grower
 
         count, width = len(data.y), data.rows.width
         # On wide data the time goes into the bins, which a small source cannot fill anyway.
         bins = int(np.clip(count // 16, 15, 255)) if width > count / 16 else 255
+        # The usual 20 would leave a small source without a single split.
+        least_rows = int(np.clip(count // (4 * len(data.classes)), 1, 20))
+        leaves = min(self.leaves, count // least_rows)
+        tree_bytes = Grower.bytes_per_bin * bins * width * leaves
         require_memory(
-            width * (count * 13 + min(self.leaves, count) * bins * _BIN_BYTES),
+            width * count * 10 + tree_bytes,
             f"boosting on {count:,} samples with {width:,} features",
             "reduce the features first, as with --normalize pca:100",
         )
-        booster = HistGradientBoostingClassifier(
-            max_iter=self.rounds,
-            learning_rate=self.rate,
-            max_leaf_nodes=self.leaves,
-            max_bins=bins,
-            # The library's 20 would leave a small source without a single split.
-            min_samples_leaf=int(np.clip(count // (4 * len(data.classes)), 1, 20)),
-            # Without a penalty, leaves of a rare class get huge values and the fit diverges.
-            l2_regularization=1.0,
-            early_stopping=False,
-            random_state=seed,
-        )
-        threads = job_count() if count * width >= _THREADED_VALUES else 1
-        x, edges = data.rows.dense(), None
-        if data.weights is not None:
-            # scikit-learn's weighted quantiles take many times as long as the trees.
-            x, edges = _binned(x, bins)
-        with threadpool_limits(threads, user_api="openmp"):
-            self.train(booster, x, data)
+        binned = Binned.of(data.rows.dense(), bins)
 
-        # scikit-learn has no public view of these trees; a test holds the copy to its predictions.
-        trees = [tree.nodes for outputs in booster._predictors for tree in outputs]
-        sizes = np.array([len(tree) for tree in trees])
-        roots = sizes.cumsum() - sizes
-        nodes = np.concatenate(trees)
-        children = np.stack([nodes["left"], nodes["right"]], axis=1)
-        thresholds = nodes["num_threshold"].copy()
-        if edges is not None:
-            thresholds = edges[np.clip(thresholds, 0, bins - 2).astype(int), nodes["feature_idx"]]
-        return TreeModel(
-            roots.reshape(self.rounds, -1),
-            booster._baseline_prediction.ravel(),
-            np.where(nodes["is_leaf"], _LEAF, nodes["feature_idx"]),
-            thresholds,
-            children + np.repeat(roots, sizes)[:, None],
-            nodes["value"].copy(),
-        )
+        logs = np.log(data.shares())
+        baseline = np.diff(logs) if len(logs) == 2 else logs - logs.mean()
+        outputs, masses = len(baseline), data.masses
+        scores = np.repeat(baseline[:, None], count, axis=1)
+        truth = data.one_hot().T[-outputs:].copy()
+        threads = min(job_count(), outputs, max(_HISTOGRAM_BYTES // tree_bytes, 1))
+        growers = [Grower(binned, leaves, least_rows, self.rate) for _ in range(threads)]
+        trees: dict[tuple[int, int], Array] = {}
+
+        def grow(turn: int, shares: Array, thread: int) -> None:
+            for output in range(thread, outputs, threads):
+                share = shares[output]
+                slopes = masses * (share - truth[output]), masses * share * (1 - share)
+                trees[turn, output] = growers[thread].grow(*slopes, scores[output])
+
+        with progress("Training", self.rounds) as advance:
+            for turn in range(self.rounds):
+                shares = _probabilities(scores.T).T[-outputs:]
+                thread_map(partial(grow, turn, shares), range(threads))
+                advance()
+        return _joined([trees[key] for key in sorted(trees)], baseline, binned.edges)
 
 
-def _binned(x: Array, bins: int) -> tuple[Array, Array]:
-    """Return each value's bin, and the bins' upper edges (bins - 1, columns)."""
-    edges = np.quantile(x, np.arange(1, bins) / bins, axis=0, method="averaged_inverted_cdf")
-    codes = [edge.searchsorted(column) for edge, column in zip(edges.T, x.T, strict=True)]
-    return np.array(codes, dtype=float).T, edges
+def _probabilities(scores: Array) -> Array:
+    return softmax(np.outer([0, 1], scores).T if scores.shape[1] == 1 else scores)
+
+
+def _joined(trees: list[Array], baseline: Array, edges: Array) -> TreeModel:
+    sizes = np.array([len(tree) for tree in trees])
+    roots = sizes.cumsum() - sizes
+    nodes = np.concatenate(trees)
+    left = nodes["left"] + np.repeat(roots, sizes)
+    return TreeModel(
+        roots.reshape(-1, len(baseline)),
+        baseline,
+        np.where(nodes["left"], nodes["feature"], _LEAF),
+        np.where(nodes["left"], edges[nodes["bin"]], 0),
+        np.column_stack([left, left + 1]),
+        nodes["value"].copy(),
+    )

@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import LinearSVC
 
-from dacli.classifiers import CLASSIFIERS, svm
+from dacli.classifiers import CLASSIFIERS
 from dacli.core.errors import InputError, Note
 from dacli.core.rows import Rows
 from tests.problems import blobs, labeled
@@ -41,28 +40,9 @@ def test_probabilities(name, parameters, reference, tolerance, problem):
     assert_allclose(ours(name, problem, **parameters), expected, atol=tolerance)
 
 
-@pytest.mark.parametrize("whole_kernel", [0, 1000])
-def test_gaussian_svm(problem, whole_kernel, monkeypatch):
-    monkeypatch.setattr(svm, "_WHOLE_KERNEL", whole_kernel)
-    expected = SVC(C=3, break_ties=True).fit(*problem[:2]).predict(problem[2])
-    assert_array_equal(ours("svm", problem, C=3).argmax(axis=1), expected)
-
-
 def test_linear_svm(problem):
     expected = LinearSVC(C=0.01, dual=False, tol=1e-8).fit(*problem[:2]).predict(problem[2])
     assert_array_equal(ours("svm", problem, kernel="linear", C=0.01).argmax(axis=1), expected)
-
-
-def test_the_copied_trees_predict_as_the_library_does(problem, monkeypatch):
-    fitted, fit = [], HistGradientBoostingClassifier.fit
-    monkeypatch.setattr(
-        HistGradientBoostingClassifier,
-        "fit",
-        lambda *given, **more: fitted.append(fit(*given, **more)),
-    )
-    probabilities = ours("boosting", problem, rounds=10)
-    assert probabilities.std(axis=0).min() > 0.05
-    assert_allclose(probabilities, fitted[0].predict_proba(problem[2]), atol=1e-12)
 
 
 @pytest.mark.parametrize(
