@@ -109,15 +109,16 @@ class Gains:
         return self._stored[rows][:, columns]
 
     def at(self, rows: Array, columns: Array) -> Array:
-        """Return the gain of each row with its column."""
+        """Return the gain of each row with its column, in float64."""
         if self._stored is not None:
-            return self._stored[rows, columns]
+            return self._stored.take(rows * self.shape[1] + columns).astype(np.float64)
         left, right = self._factors
 
         def multiply(arcs: slice) -> Array:
-            return np.vecdot(left.take(rows[arcs], axis=0), right.take(columns[arcs], axis=0))
+            ends = left.take(rows[arcs], axis=0), right.take(columns[arcs], axis=0)
+            return np.vecdot(*ends, dtype=np.float64)
 
-        pieces = spans(len(rows), CACHED_ENTRIES // self.width)
+        pieces = spans(len(rows), CACHED_ENTRIES // self.width) or [slice(0)]
         return np.concatenate(thread_map(multiply, pieces))
 
     def of_rows(self, rows: Array) -> "Gains":

@@ -4,11 +4,13 @@ A solve of the first quarter of the rows and columns gives the first potentials.
 at hand cannot carry is stranded: it passes through the root, at a toll. No potential can rise by
 more than the toll in one round, so the arcs that the potentials ranked first stay the useful ones.
 
+A large problem is solved on gains in float32 first, and then polished in float64.
+
 The result is certified: no mass is stranded, and no reduced cost is negative beyond rounding.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
@@ -17,16 +19,20 @@ from dacli.core.arrays import Array
 from dacli.core.errors import SolverError
 from dacli.core.parallel import thread_stream
 from dacli.core.progress import Advance
+from dacli.numerics.transport.cloud import Cloud
 from dacli.numerics.transport.gains import Gains
-from dacli.numerics.transport.pivoting import Pivot, choose_pivot
+from dacli.numerics.transport.pivoting import choose_pivot
 from dacli.numerics.transport.plans import Flows
 from dacli.numerics.transport.pricing import best_by_scan, best_in_groups
+from dacli.numerics.transport.screen import Screen
 from dacli.numerics.transport.simplex import ROUNDING, Arcs, Tree, star
 from dacli.numerics.transport.tiles import bands
 
 MOST_SMALL_POINTS = 2000
 """Up to this many rows and columns together, solving takes no longer than loading numba."""
 
+_MOST_ROUGH_FEATURES = 1024
+"""Longer inner products are too uncertain in float32 to rule out many arcs."""
 _MOST_UNSAMPLED = 32
 _ARCS_PER_POINT = 12
 _OFFERS_PER_ROW = 8
@@ -39,64 +45,79 @@ _PIVOTS_PER_CALL = 20_000
 _SHUFFLING_PRIME = 2_147_483_647
 
 
-def optimal_flows(gains: Gains, supply: Array, demand: Array, advance: Advance) -> Flows:
+Search = Callable[[Gains, Array, Array, int], Array]
+Found = tuple[Array, Array]
+"""The arcs of a search, and their reduced costs."""
+
+
+def optimal_flows(
+    source: Cloud, target: Cloud, supply: Array, demand: Array, advance: Advance
+) -> Flows:
     """Return the flows of greatest gain, given positive weights, the demand in whole numbers."""
-    small = sum(gains.shape) <= MOST_SMALL_POINTS
-    typical_gain = 2 * math.sqrt(np.median(gains.source_norms) * np.median(gains.target_norms))
-    solver = _Solver(
-        gains=gains,
-        noise=ROUNDING * (2 * typical_gain + 1000 * ROUNDING * gains.largest),
-        greatest_toll=4 * gains.largest or 1.0,
-        small=small,
-        pivot=choose_pivot(small),
-        advance=advance,
-    )
-    tree = solver.solve(supply, demand)
+    small = len(source) + len(target) <= MOST_SMALL_POINTS
+    rough = not small and len(source.centre) <= _MOST_ROUGH_FEATURES
+    gains = Gains(source, target, np.float32 if rough else np.float64)
+    gains.store()
+    solver = _Solver(gains, small, advance)
+    tree, found = solver.solve(supply, demand)
+    if rough:
+        screen = Screen.after_scan(*found, tree.potential, gains.shape, solver.offered)
+        del gains, solver
+        _Solver(Gains(source, target, np.float64), small, advance).polish(tree, screen)
     nodes = np.flatnonzero(tree.flow)
-    rows, columns = np.sort([nodes, tree.parent[nodes]], axis=0)
-    return Flows(rows, columns - len(supply), tree.flow[nodes] / tree.flow.sum())
+    return Flows(*_ends(tree, nodes, len(supply)), tree.flow[nodes] / tree.flow.sum())
 
 
-@dataclass(frozen=True, kw_only=True)
 class _Solver:
-    gains: Gains
-    noise: float
-    greatest_toll: float
-    small: bool
-    pivot: Pivot
-    advance: Advance
+    def __init__(self, gains: Gains, small: bool, advance: Advance) -> None:
+        self.gains, self.small, self.advance = gains, small, advance
+        typical_gain = 2 * math.sqrt(np.median(gains.source_norms) * np.median(gains.target_norms))
+        self.noise = ROUNDING * (2 * typical_gain + 1000 * ROUNDING * gains.largest)
+        self.greatest_toll = 4 * gains.largest or 1.0
+        self.offered = _OFFERS_PER_ROW if small or gains.stored else _OFFERS_PER_COSTLY_ROW
+        self.pivot = choose_pivot(small)
 
-    def solve(self, supply: Array, demand: Array) -> Tree:
-        """Return the optimal tree of the first rows and columns."""
-        height, width = len(supply), len(demand)
-        root = height + width
+    def solve(self, supply: Array, demand: Array) -> tuple[Tree, Found]:
+        """Return the optimal tree of the first rows and columns, and what was last found."""
+        height = len(supply)
         tree = star(_whole_masses(supply, demand))
-        u, v = tree.potential[:height], tree.potential[height:root]
+        u, v = tree.potential[:height], tree.potential[height:-1]
         u[:], v[:] = np.nan, self._first_potentials(supply, demand)
-        arcs = np.empty(0, np.intp)
-        search = best_in_groups if self.small else best_by_scan
-        offered = _OFFERS_PER_ROW if self.small or self.gains.stored else _OFFERS_PER_COSTLY_ROW
-        toll = first_toll = 0.0
+        return tree, self._rounds(tree, height, best_in_groups if self.small else best_by_scan)
+
+    def polish(self, tree: Tree, screen: Screen) -> None:
+        """Continue from the optimum of rounded gains."""
+        height, root = self.gains.shape[0], len(tree.parent) - 1
+        nodes = np.flatnonzero(tree.parent[:root] != root)
+        tree.cost[nodes] = -self.gains.at(*_ends(tree, nodes, height))
+        no_ends = np.empty(0, np.uint32)
+        self.pivot(tree, height, Arcs(no_ends, no_ends, np.empty(0), self.noise, 1), 0)
+        self._rounds(tree, height, screen.search, _typical_saving(screen.reduced, self.noise))
+
+    def _rounds(self, tree: Tree, height: int, search: Search, first_toll: float = 0.0) -> Found:
+        """Add arcs until the search finds none that helps."""
+        root = len(tree.parent) - 1
+        u, v = tree.potential[:height], tree.potential[height:root]
+        arcs, toll = np.empty(0, np.intp), first_toll
         for _ in range(_MOST_ROUNDS):
-            offers = search(self.gains, u, v, offered)
-            rows, columns, costs = self._ends_and_costs(offers, width)
+            offers = search(self.gains, u, v, self.offered)
+            rows, columns, costs = self._ends_and_costs(offers, len(v))
             reduced = costs - u[rows] - v[columns]
             doubts = self.noise + ROUNDING * (np.abs(u[rows]) + np.abs(v[columns]))
             violations = np.count_nonzero(reduced < -doubts)
             stranded = np.flatnonzero((tree.parent == root) & (tree.flow > 0))
             if violations == len(stranded) == 0:
-                return tree
+                return offers, reduced
 
             if not toll:
-                dearer = reduced[reduced > 100 * doubts]
-                toll = first_toll = float(np.median(dearer)) if len(dearer) else self.greatest_toll
+                toll = first_toll = _typical_saving(reduced, doubts) or self.greatest_toll
             elif len(stranded):
                 # With few better arcs to be had, it is the toll that holds the mass back.
                 toll = min(toll * (10 if violations < root / 10 else 3), self.greatest_toll)
             else:
                 toll = max(toll / 3, first_toll)
             arcs = self._shortlist(np.append(arcs, offers), u, v)
-            self._optimise(tree, height, np.append(arcs, _pairs(stranded, height, width)), toll)
+            self._optimise(tree, height, np.append(arcs, _pairs(stranded, height, len(v))), toll)
             self.advance()
         raise _stalled()
 
@@ -106,7 +127,8 @@ class _Solver:
         if max(shape) <= _MOST_UNSAMPLED:
             return np.zeros(len(demand))
         height, width = (n if n <= _MOST_UNSAMPLED else math.ceil(n / 4) for n in shape)
-        u = self.solve(supply[:height], demand[:width]).potential
+        tree, _ = self.solve(supply[:height], demand[:width])
+        u = tree.potential.astype(self.gains.dtype)
 
         def tops(rows: slice) -> Array:
             return (self.gains.block(rows, slice(shape[1])) + u[rows, None]).max(axis=0)
@@ -140,7 +162,7 @@ class _Solver:
         # Each block of the list should be a sample of the whole network.
         order = np.arange(len(tails)) * _SHUFFLING_PRIME % len(tails)
         costs = np.append(costs, root_costs)
-        block = math.ceil((0.5 if self.small else 2) * math.sqrt(len(order)))
+        block = math.ceil(math.sqrt(len(order)) / 2)
         network = Arcs(tails[order], heads[order], costs[order], self.noise, block)
         self._pivot_to_the_end(tree, height, network)
 
@@ -157,6 +179,17 @@ class _Solver:
             if self.pivot(tree, height, network, _PIVOTS_PER_CALL) < _PIVOTS_PER_CALL:
                 return
         raise _stalled()
+
+
+def _typical_saving(reduced: Array, doubts: Array | float) -> float:
+    dearer = reduced[reduced > 100 * doubts]
+    return float(np.median(dearer)) if len(dearer) else 0.0
+
+
+def _ends(tree: Tree, nodes: Array, height: int) -> tuple[Array, Array]:
+    """Return the rows and the columns of the arcs from some nodes to their parents."""
+    rows, columns = np.sort([nodes, tree.parent[nodes]], axis=0)
+    return rows, columns - height
 
 
 def _whole_masses(supply: Array, demand: Array) -> Array:

@@ -5,6 +5,8 @@ Both searches return every row's very best arc, which is what the certificate of
 A row whose u is NaN is given the one that makes this arc's reduced cost zero.
 """
 
+import math
+
 import numpy as np
 
 from dacli.core.arrays import Array
@@ -14,6 +16,8 @@ from dacli.numerics.transport.gains import Gains
 from dacli.numerics.transport.tiles import bands, even_spans
 
 _ROW_STRIDE = 7919
+_VECTOR = 64
+"""How many numbers an unrolled loop of vector instructions takes at a time."""
 
 
 def best_in_groups(gains: Gains, u: Array, v: Array, count: int) -> Array:
@@ -32,22 +36,27 @@ def best_in_groups(gains: Gains, u: Array, v: Array, count: int) -> Array:
 
 
 def best_by_scan(gains: Gains, u: Array, v: Array, count: int) -> Array:
-    """Return each row's `count` best arcs and each column's best per group of rows, in one pass."""
+    """Return each row's `count` best arcs, best first, then each column's best per group of rows.
+
+    It takes one pass, in the precision of the gains.
+    """
     height, width = len(u), len(v)
-    scan = compiled(_scan_band)
+    scan, rough_u, rough_v = compiled(_scan_band), u.astype(gains.dtype), v.astype(gains.dtype)
+    best_columns = np.zeros((height, min(count, width)), np.intp)
+    lanes = min(_VECTOR * math.ceil(math.sqrt(count * width) / _VECTOR), width)
 
     def scan_group(group: slice) -> Array:
-        rows = np.arange(group.start, group.stop)
-        best_columns = np.zeros((len(rows), min(count, width)), np.intp)
-        best_rows, column_surplus = np.zeros(width, np.intp), np.full(width, -np.inf)
-        for band in bands((len(rows), 2 * width)):
-            first, stop = group.start + band.start, group.start + band.stop
+        best = np.zeros(width, np.int32), np.full(width, -np.inf, gains.dtype)
+        for band in bands((group.stop - group.start, 2 * width)):
+            rows = slice(group.start + band.start, group.start + band.stop)
             # Whole rows of a stored matrix are contiguous, which the compiled loops rely on.
-            block = gains.block(slice(first, stop), slice(None if gains.stored else width))
-            scan(block, u, v, first, best_columns[band], best_rows, column_surplus)
-        return np.append(rows[:, None] * width + best_columns, best_rows * width + np.arange(width))
+            block = gains.block(rows, slice(None if gains.stored else width))
+            scan(block, rough_u, rough_v, rows.start, lanes, best_columns[rows], *best)
+        return best[0].astype(np.intp) * width + np.arange(width)
 
-    return np.concatenate(thread_map(scan_group, even_spans(height, 2 * height / count)))
+    of_columns = thread_map(scan_group, even_spans(height, 2 * height / count))
+    np.copyto(u, rough_u, where=np.isnan(u))
+    return np.append(np.arange(height)[:, None] * width + best_columns, of_columns)
 
 
 def _scan_band(
@@ -55,35 +64,54 @@ def _scan_band(
     u: Array,
     v: Array,
     first_row: int,
+    lanes: int,
     best_columns: Array,
     best_rows: Array,
     column_surplus: Array,
 ) -> None:
+    """Column j is in lane j % lanes. A row's best arcs lie in its best lanes, and finding the
+    lanes' maxima takes vector instructions only."""
     width, last = len(v), best_columns.shape[1] - 1
-    row_surplus = np.empty(last + 1)
+    row_surplus, lane_surplus = np.empty(last + 1, v.dtype), np.empty(lanes, v.dtype)
+    chosen, best_lanes = np.zeros(last + 1, np.intp), np.zeros(last + 1, np.intp)
+
+    def rank(surplus: float, candidate: int) -> None:
+        place = last
+        while place > 0 and row_surplus[place - 1] < surplus:
+            row_surplus[place], chosen[place] = row_surplus[place - 1], chosen[place - 1]
+            place -= 1
+        row_surplus[place], chosen[place] = surplus, candidate
+
     for index in range(len(gains)):
-        row, row_gains, chosen = first_row + index, gains[index], best_columns[index]
-        row_surplus[:] = to_beat = -np.inf
+        row, row_gains = first_row + index, gains[index]
+        lane_surplus[:] = -np.inf
+        for start in range(0, width, lanes):
+            for lane in range(min(lanes, width - start)):
+                column = np.uintp(start + lane)
+                lane_surplus[lane] = max(lane_surplus[lane], row_gains[column] + v[column])
+
         # Each row starts somewhere else, or all would pick the same few of many tied columns.
         middle = row * _ROW_STRIDE % width
-        for start, stop in ((middle, width), (0, middle)):
-            some_gains, some_potentials = row_gains[start:stop], v[start:stop]
-            for step in range(stop - start):
-                surplus = some_gains[step] + some_potentials[step]
-                if surplus > to_beat:
-                    place = last
-                    while place > 0 and row_surplus[place - 1] < surplus:
-                        row_surplus[place] = row_surplus[place - 1]
-                        chosen[place] = chosen[place - 1]
-                        place -= 1
-                    row_surplus[place], chosen[place] = surplus, start + step
-                    to_beat = row_surplus[last]
+        first_lane, first_column = middle % lanes, middle - middle % lanes
+        row_surplus[:] = -np.inf
+        for start, stop in ((first_lane, lanes), (0, first_lane)):
+            for lane in range(start, stop):
+                if lane_surplus[lane] > row_surplus[last]:
+                    rank(lane_surplus[lane], lane)
+        best_lanes[:] = chosen
+        row_surplus[:] = np.nextafter(row_surplus[last], v.dtype.type(-np.inf))
+        for lane in best_lanes:
+            for start, stop in ((first_column, width), (0, first_column)):
+                for place in range(start + lane, stop, lanes):
+                    if row_gains[place] + v[place] > row_surplus[last]:
+                        rank(row_gains[place] + v[place], place)
+        best_columns[index] = chosen
 
         if np.isnan(u[row]):
             u[row] = -row_surplus[0]
-        potential = u[row]
-        for column in range(width):
-            surplus = row_gains[column] + potential
-            better = surplus > column_surplus[column]
-            column_surplus[column] = surplus if better else column_surplus[column]
-            best_rows[column] = row if better else best_rows[column]
+        potential, short_row = u[row], np.int32(row)
+        for place in range(width):
+            surplus = row_gains[place] + potential
+            better = surplus > column_surplus[place]
+            column_surplus[place] = surplus if better else column_surplus[place]
+            best_rows[place] = short_row if better else best_rows[place]

@@ -7,15 +7,18 @@ point to the root), so degenerate pivots cannot cycle.
 `pivot_to_optimum` is written for both numba, on arrays, and the interpreter, on lists.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from dacli.core.arrays import Array
 
-NO_NODE = -1
+NO_NODE = 2**32 - 1
 ROUNDING = 2.0**-50
 """The share of its two potentials by which a reduced cost can be wrong."""
+_ARCS_PER_MOVED_NODE = 4
+"""The larger the subtrees that pivots move, the longer a search for a good pivot pays."""
 
 
 class Tree(NamedTuple):
@@ -32,22 +35,27 @@ class Tree(NamedTuple):
     residue: Any
     """What rounding left out of the potential. Without it, the large potential of one outlier
     would blur all those below it."""
+    queue: Any
+    """Room for the nodes of a subtree."""
 
 
 def star(masses: Array) -> Tree:
     """Return the tree in which all mass passes through the root."""
     root = len(masses)
     nodes = np.arange(root + 1)
+    # Unsigned, so that compiled code need not look out for negative indices.
+    links = partial(np.array, dtype=np.uint32)
     return Tree(
-        parent=np.where(nodes < root, root, NO_NODE),
-        first_child=np.where(nodes < root, NO_NODE, 0),
-        next_sibling=np.where(nodes < root - 1, nodes + 1, NO_NODE),
-        previous_sibling=nodes - 1,
-        depth=np.where(nodes < root, 1, 0),
+        parent=links(np.where(nodes < root, root, NO_NODE)),
+        first_child=links(np.where(nodes < root, NO_NODE, 0)),
+        next_sibling=links(np.where(nodes < root - 1, nodes + 1, NO_NODE)),
+        previous_sibling=links(np.where(nodes > 0, nodes - 1, NO_NODE)),
+        depth=links(nodes < root),
         flow=np.append(masses, 0),
         cost=np.zeros(root + 1),
         potential=np.zeros(root + 1),
         residue=np.zeros(root + 1),
+        queue=links(np.zeros(root + 2)),
     )
 
 
@@ -59,20 +67,21 @@ class Arcs(NamedTuple):
     costs: Any
     noise: float
     """Differences of cost up to this size count as ties."""
-    block: int
-    """How many to search at a time."""
+    least_block: int
+    """How many to search at a time, at least."""
 
 
 def pivot_to_optimum(tree: Tree, row_count: int, arcs: Arcs, most_pivots: int) -> int:
     """Work out the potentials afresh, then pivot while an arc is surely cheaper; say how often."""
-    parent, first_child, next_sibling, previous_sibling, depth, flow, cost, potential, residue = (
-        tree
-    )
-    tails, heads, costs, noise, block = arcs
+    parent, first_child, next_sibling, previous_sibling = tree[:4]
+    depth, flow, cost, potential, residue, queue = tree[4:]
+    tails, heads, costs, noise, least_block = arcs
 
-    def update_subtree(top: int) -> None:
-        node = top
-        while True:
+    def update_subtree(top: int) -> int:
+        """Return its size."""
+        queue[0], done, queued = top, 0, 1
+        while done < queued:
+            node = queue[done]
             above = parent[node]
             depth[node] = depth[above] + 1
             # cost - potential[above], with Knuth's two-sum to recover what rounding loses.
@@ -82,14 +91,13 @@ def pivot_to_optimum(tree: Tree, row_count: int, arcs: Arcs, most_pivots: int) -
             lost = (whole - (rough + felt)) + (felt - taken) - residue[above]
             potential[node] = rounded = rough + lost
             residue[node] = lost - (rounded - rough)
-            if first_child[node] != NO_NODE:
-                node = first_child[node]
-                continue
-            while node != top and next_sibling[node] == NO_NODE:
-                node = parent[node]
-            if node == top:
-                return
-            node = next_sibling[node]
+            # Counting in place of branching, which no processor could predict.
+            queue[queued] = below = first_child[node]
+            queued += below != NO_NODE
+            queue[queued] = sibling = next_sibling[node]
+            queued += (sibling != NO_NODE) & (done > 0)
+            done += 1
+        return done
 
     def hang(node: int, above: int) -> None:
         before, after = previous_sibling[node], next_sibling[node]
@@ -105,7 +113,7 @@ def pivot_to_optimum(tree: Tree, row_count: int, arcs: Arcs, most_pivots: int) -
         parent[node], previous_sibling[node], next_sibling[node] = above, NO_NODE, after
         first_child[above] = node
 
-    def entering_arc(start: int) -> tuple[int, int]:
+    def entering_arc(start: int, block: int) -> tuple[int, int]:
         """Return the best arc of the first block that has one, and where to look next."""
         best, lowest, seen = -1, 0.0, 0
         while best < 0 and seen < len(costs):
@@ -127,6 +135,8 @@ def pivot_to_optimum(tree: Tree, row_count: int, arcs: Arcs, most_pivots: int) -
             if depth[tail] >= depth[head]:
                 if tail < row_count and (tail_block == NO_NODE or flow[tail] < flow[tail_block]):
                     tail_block = tail
+                    if flow[tail] == 0:
+                        return NO_NODE, tail, False  # Nothing will be pushed, so no top is needed.
                 tail = parent[tail]
             else:
                 if head >= row_count and (head_block == NO_NODE or flow[head] <= flow[head_block]):
@@ -148,9 +158,9 @@ def pivot_to_optimum(tree: Tree, row_count: int, arcs: Arcs, most_pivots: int) -
         update_subtree(child)
         child = next_sibling[child]
 
-    start = 0
+    start, usual_size = 0, 0.0
     for pivots in range(most_pivots):
-        arc, start = entering_arc(start)
+        arc, start = entering_arc(start, least_block + int(_ARCS_PER_MOVED_NODE * usual_size))
         if arc < 0:
             return pivots
         tail, head = int(tails[arc]), int(heads[arc])
@@ -168,5 +178,5 @@ def pivot_to_optimum(tree: Tree, row_count: int, arcs: Arcs, most_pivots: int) -
             cost[node], arc_cost = arc_cost, cost[node]
             hang(node, above)
             node, above = old_parent, node
-        update_subtree(first)
+        usual_size += (update_subtree(first) - usual_size) / 32
     return most_pivots

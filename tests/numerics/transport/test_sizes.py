@@ -5,9 +5,13 @@ import tracemalloc
 import numpy as np
 import ot
 import pytest
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 from dacli.core.parallel import use_jobs
 from dacli.numerics.transport import annealing, couple, gains, network, pivoting, sparse, tiled
+from dacli.numerics.transport.cloud import Cloud
+from dacli.numerics.transport.pricing import best_by_scan
 
 
 def assert_threads_change_nothing(source, target, reg, tol=1e-4):
@@ -35,6 +39,35 @@ def test_the_search_for_large_problems_is_optimal(draw, verify, kind, monkeypatc
     monkeypatch.setattr(network, "MOST_SMALL_POINTS", 0)
     source, target = draw(kind, 310, 270)
     verify(couple(source, target, reg=0), source, target, reg=0)
+
+
+@pytest.mark.parametrize("stored", [True, False])
+@pytest.mark.parametrize("shape", [(300, 300), (300, 150), (5, 400)])
+@pytest.mark.parametrize("apart", [30, 300, 3000, 30_000])
+def test_float32_leaves_no_trace_in_the_exact_plan(monkeypatch, apart, shape, stored):
+    """Far from the centre, float32 cannot rank the moves within a cluster."""
+    monkeypatch.setattr(network, "MOST_SMALL_POINTS", 0)
+    monkeypatch.setattr(gains, "MATRIX_BYTES", stored * 10**9)
+    rng = np.random.default_rng(apart)
+    centres = apart * rng.normal(size=(5, 3))
+    source, target = (rng.normal(size=(n, 3)) + np.resize(centres, (n, 3)) for n in shape)
+    costs = cdist(*(np.resize(part, (max(shape), 3)) for part in (source, target)), "sqeuclidean")
+    least = costs[linear_sum_assignment(costs)].mean()
+    assert couple(source, target, reg=0).distance ** 2 == pytest.approx(least, rel=1e-9)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("width", [1, 7, 64, 65, 700])
+def test_a_scan_finds_the_best_arcs_of_each_row_in_order(draw, kind, width, dtype):
+    clouds = (Cloud.around_mean(points, "points") for points in draw(kind, 40, width))
+    problem = gains.Gains(*clouds, dtype)
+    problem.store()
+    v = np.random.default_rng(0).integers(2, size=width) / 64
+    surplus = problem.block(slice(None)) + v.astype(dtype)
+    count = min(8, width)
+    arcs = best_by_scan(problem, np.zeros(40), v, 8)[: 40 * count].reshape(40, count)
+    np.testing.assert_array_equal(surplus.take(arcs), -np.sort(-surplus)[:, :count])
+    assert len(np.unique(arcs)) == arcs.size
 
 
 def test_the_simplex_gives_one_plan_whether_interpreted_or_compiled(draw, kind, monkeypatch):
