@@ -78,7 +78,7 @@ class BatchedSolver:
     def solve(self, tolls: Tolls | None = None, relaxation: Relaxation | None = None) -> Coupling:
         sizes = np.array([len(columns) for _, columns in self._pairs])
         shares, sent = sizes / sizes.sum(), np.zeros(self._shape[0])
-        parts, blocks = [], []
+        parts, distances, blocks = [], [], []
         with progress("Batches of transport", len(shares)) as advance:
             for solver, (rows, columns), share in zip(
                 self._solvers, self._pairs, shares, strict=True
@@ -88,11 +88,13 @@ class BatchedSolver:
                     part = solver.solve(own_tolls)
                 else:
                     part = solver.solve(own_tolls, relaxation and relaxation.of_rows(rows))
+                distances.append(part.distance)
+                if isinstance(solver, EntropicSolver):
                     solver.release(part)
                 sent[rows] += share * part.source_masses
                 parts.append(part)
                 blocks.append(Block(rows, columns, share, part._plan))
                 advance()
-        distance = math.hypot(*np.sqrt(shares) * [part.distance for part in parts])
+        distance = math.hypot(*np.sqrt(shares) * distances)
         error = float(shares @ [part.marginal_error for part in parts])
-        return Coupling(distance, error, parts[0].reg, sent, BlockPlan(self._shape, blocks))
+        return Coupling(lambda: distance, error, parts[0].reg, sent, BlockPlan(self._shape, blocks))

@@ -62,7 +62,10 @@ class Cloud:
         def fill(tile: slice) -> None:
             rows, out = self.rows[tile], block[tile]
             for few in spans(len(rows), _CACHED_ENTRIES // len(centre)):
-                np.multiply(points[rows[few]] - centre, 1 / unit, out=out[few])
+                moved = points[rows[few]].astype(np.result_type(points, centre), copy=False)
+                moved -= centre
+                moved *= 1 / unit
+                out[few] = moved
 
         map_tiles(fill, (len(self), len(centre)))
         return block

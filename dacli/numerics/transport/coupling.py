@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,8 +22,7 @@ _BLOCK_VALUES = 1 << 22
 class Coupling:
     """A transport plan from the source's rows to the target's."""
 
-    distance: float
-    """The square root of the plan's transport cost, in feature units, without entropy."""
+    _distance: Callable[[], float] = field(repr=False)
     marginal_error: float
     """The L1 error of both marginals together."""
     reg: float
@@ -30,6 +30,14 @@ class Coupling:
     source_masses: Array = field(repr=False)
     """What each source row sends; they sum to one."""
     _plan: Plan = field(repr=False)
+
+    @cached_property
+    def distance(self) -> float:
+        """The square root of the plan's transport cost, in feature units, without entropy."""
+        with serial_blas():
+            distance = self._distance()
+        object.__setattr__(self, "_distance", lambda: distance)  # Frees what it was measured on.
+        return distance
 
     def carry(self, values: ArrayLike) -> Array:
         """Return each target row's weighted mean of the source rows' `values`.

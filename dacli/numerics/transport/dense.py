@@ -7,7 +7,14 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.core.parallel import job_count, spans, thread_stream, use_jobs
 from dacli.numerics.transport.gains import Gains
-from dacli.numerics.transport.tiles import CACHED_ENTRIES, Result, bands, cached_rows, tiles
+from dacli.numerics.transport.tiles import (
+    CACHED_ENTRIES,
+    Result,
+    bands,
+    cached_rows,
+    tiles,
+    unbuffered,
+)
 
 Combine = Callable[[Array, Array], Array]
 
@@ -81,13 +88,13 @@ class DenseEntries:
         """Return K' values, in float64."""
 
         def add_band(rows: slice, band: Array) -> Array:
-            sums = np.empty((band.shape[1], values.shape[1]))
-            for panel in spans(band.shape[1], CACHED_ENTRIES // len(band)):
+            sums, weights = np.empty((values.shape[1], band.shape[1])), values[rows].T.copy()
+            for panel in spans(band.shape[1], CACHED_ENTRIES // 2 // len(band)):
                 entries = band[:, panel].astype(np.float64, copy=False)
-                np.matmul(entries.T, values[rows], out=sums[panel])
+                np.matmul(weights, entries, out=sums[:, panel])
             return sums
 
-        return self._added_up(add_band)
+        return self._added_up(add_band).T
 
     def logged(self, columns: Array) -> Array:
         """Return (K * (log K - ROW_TOP)) columns."""
@@ -126,6 +133,7 @@ class DenseEntries:
         list(self._on_bands(lambda rows, band: np.copyto(matrix[rows], band)))
         return matrix
 
+    @unbuffered()
     def _compute(self, rows: slice, out: Array | None = None) -> Array:
         band, self.favourites[rows], tops = self._read(rows, out)
         self._tops[rows] = tops[:, 0]

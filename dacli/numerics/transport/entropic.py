@@ -2,7 +2,7 @@
 
 import math
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -106,13 +106,19 @@ class EntropicSolver:
         if scaling.columns.dtype != np.float64:
             sent, received = plan.marginals()
         error = marginal_error(sent, received, scaling.masses, self._tol)
-        cost = _own_costs(gains, sent, received) - kernel.gained(scaling, sent, received)
-        if gains.dtype == np.float32 and cost < _LEAST_FLOAT32_COST * gains.spread:
-            raise SolverError("the cost is lost in rounding")
+        own_cost = _own_costs(gains, sent, received)
+        # It takes a pass over the kernel, which only a caller who asks for the distance needs.
+        cost = cache(lambda: own_cost - kernel.gained(scaling, sent, received))
+        if gains.dtype == np.float32:
+            least = _LEAST_FLOAT32_COST * gains.spread
+            if own_cost - kernel.most_gained(sent, received) < least and cost() < least:
+                raise SolverError("the cost is lost in rounding")
         self._potentials = kernel.potentials(scaling)
         if not gains.room:
             kernel.entries.release()  # The last pass drew a sample too.
-        return Coupling(gains.unit * math.sqrt(max(cost, 0)), error, self.reg, scaling.masses, plan)
+        return Coupling(
+            lambda: gains.unit * math.sqrt(max(cost(), 0)), error, self.reg, scaling.masses, plan
+        )
 
 
 def _entropic_weight(gains: Gains, reg: float) -> float:

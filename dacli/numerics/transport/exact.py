@@ -60,7 +60,8 @@ def _solve(source: Cloud, target: Cloud, supply: Array, tol: float, width: int) 
         flows = optimal_flows(source, target, senders.weights, receivers.weights, advance)
     plan = GroupedFlows(senders, flows, receivers)
     error = marginal_error(*plan.marginals(), supply, tol)
-    return Coupling(_distance(source, target, flows, width), error, 0.0, supply, plan)
+    distance = _distance(source, target, flows, width)
+    return Coupling(lambda: distance, error, 0.0, supply, plan)
 
 
 def _distance(source: Cloud, target: Cloud, flows: Flows, width: int) -> float:

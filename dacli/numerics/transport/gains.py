@@ -17,7 +17,7 @@ from dacli.core.memory import require_memory
 from dacli.core.parallel import spans, thread_map
 from dacli.core.progress import progress
 from dacli.numerics.transport.cloud import Cloud, common_unit
-from dacli.numerics.transport.tiles import CACHED_ENTRIES, cached_rows, even_spans
+from dacli.numerics.transport.tiles import CACHED_ENTRIES, cached_rows, even_spans, unbuffered
 
 Index = slice | Array
 TileReader = Callable[[slice, Array | None], tuple[Array, Array, Array]]
@@ -137,6 +137,7 @@ class Gains:
         classes, scaled = self.classes, self.dtype.type(factor)
         by_class = (shifts - factor * self.tolls).astype(self.dtype)
 
+        @unbuffered()
         def read(rows: slice, out: Array | None) -> tuple[Array, Array, Array]:
             if self._stored is None:
                 band = self._multiplied(rows, slice(None), scaled, out)

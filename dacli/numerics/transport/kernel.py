@@ -38,6 +38,7 @@ class Kernel:
         # Each pass draws afresh, or one unlucky sample would slow them all.
         self._rng = np.random.default_rng(0)
         self.gains, self.goal = gains, goal
+        self._classes, self._tolls = gains.classes, gains.tolls  # The next solve replaces them.
         self._absorbed = np.zeros(gains.shape[1])
         # Entries this far below their row's largest add up to at most half the goal.
         self._depth = min(math.log(2 * gains.shape[1] / goal), REACH)
@@ -130,12 +131,19 @@ class Kernel:
             return float(
                 plan.rows @ entries.weighted(plan.columns, lambda rows, _: gains.block(rows))
             )
-        total = self.eps * plan.rows @ entries.logged(plan.columns)
-        total += sent @ entries.tops - received @ self._absorbed
-        if largest := np.abs(gains.tolls).max():
-            by_class = entries.row_sums((gains.tolls / largest * plan.columns).T)
-            total += largest * plan.rows @ by_class[np.arange(len(sent)), gains.classes]
+        total = self.eps * plan.rows @ entries.logged(plan.columns) + self._topmost(sent, received)
+        if largest := np.abs(self._tolls).max():
+            by_class = entries.row_sums((self._tolls / largest * plan.columns).T)
+            total += largest * plan.rows @ by_class[np.arange(len(sent)), self._classes]
         return float(total)
+
+    def most_gained(self, sent: Array, received: Array) -> float:
+        """Bound the gain of any plan with these marginals, without a pass over the entries."""
+        return self._topmost(sent, received) + float(received @ self._tolls.max(axis=0))
+
+    def _topmost(self, sent: Array, received: Array) -> float:
+        """Return the gain less the tolls, if every entry were its row's largest."""
+        return float(sent @ self.entries.tops - received @ self._absorbed)
 
     def round_trip(self, plan: Scaling, values: Array) -> Array:
         """Return (1 - softness) P' diag(1 / masses) P values, for values of at most one in size."""

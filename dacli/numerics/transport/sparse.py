@@ -9,7 +9,7 @@ from dacli.core.arrays import Array
 from dacli.core.parallel import thread_map
 from dacli.numerics.transport.dense import ROW_TOP, Combine
 from dacli.numerics.transport.gains import Gains
-from dacli.numerics.transport.tiles import Shape, bands
+from dacli.numerics.transport.tiles import Shape, bands, unbuffered
 
 LEAST_ENTRIES = 5_000_000
 """A smaller kernel is swept whole in less time than it takes to load SciPy."""
@@ -109,6 +109,7 @@ def listed(places: Array, shape: Shape) -> tuple[Array, Array]:
     return counts, (places - starts[:-1].repeat(counts)).astype(np.int32)
 
 
+@unbuffered()
 def places_from(tile: Array, least: Array) -> Array:
     """Return `np.flatnonzero(tile >= least)`, several times as fast where few entries pass.
 

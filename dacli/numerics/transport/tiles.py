@@ -4,8 +4,11 @@ The cuts depend on the shape alone, so the number of threads never changes a sum
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
+
+import numpy as np
 
 from dacli.core.parallel import spans, thread_map
 
@@ -20,6 +23,7 @@ _MOST_TILE_ROWS = 1024
 _TALL_BAND_ROWS = 128
 """A matrix product of fewer rows is slow."""
 _TALL_BAND_ENTRIES = 7 << 20
+_LONG_ROW = 1024
 
 
 def bands(shape: Shape) -> list[slice]:
@@ -35,6 +39,14 @@ def tiles(shape: Shape) -> list[slice]:
 def cached_rows(shape: Shape) -> list[slice]:
     """Cut finely enough for several steps to work on one piece in the nearest large cache."""
     return spans(shape[0], min(max(CACHED_ENTRIES // shape[1], 4), _MOST_TILE_ROWS))
+
+
+@contextmanager
+def unbuffered() -> Iterator[None]:
+    """Keep NumPy from copying a row's operand out to join rows that are long enough as they are."""
+    with np.errstate():
+        np.setbufsize(_LONG_ROW)
+        yield
 
 
 def map_tiles(work: Callable[[slice], Result], shape: Shape) -> list[Result]:
