@@ -45,11 +45,12 @@ class DenseEntries:
         self.favourites = np.empty(self.shape[0], np.intp)
         self._tops, self._eps = np.empty(self.shape[0]), eps
         self._read = gains.shifted(1 / eps, potentials / eps)
+        self._bands = gains.bands
         self._kept: Array | None = None
         if kept:
             gains.require(self.shape[0] * self.shape[1])
             matrix = self._kept = np.empty(self.shape, self.dtype)
-            list(thread_stream(lambda rows: self._compute(rows, matrix[rows]), bands(self.shape)))
+            list(thread_stream(lambda rows: self._compute(rows, matrix[rows]), self._bands))
 
     @property
     def tops(self) -> Array:
@@ -153,7 +154,7 @@ class DenseEntries:
         def on_band(rows: slice) -> Result:
             return work(rows, self._compute(rows) if self._kept is None else self._kept[rows])
 
-        return thread_stream(on_band, bands(self.shape))
+        return thread_stream(on_band, self._bands if self._kept is None else bands(self.shape))
 
     def _added_up(self, work: Callable[[slice, Array], Array]) -> Array:
         parts = self._on_bands(work)

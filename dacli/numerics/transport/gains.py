@@ -7,6 +7,7 @@ So the best plan maximises the gains 2 x.y, and each cloud may be moved to its o
 import copy
 import math
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,13 @@ from dacli.core.memory import require_memory
 from dacli.core.parallel import spans, thread_map
 from dacli.core.progress import progress
 from dacli.numerics.transport.cloud import Cloud, common_unit
-from dacli.numerics.transport.tiles import CACHED_ENTRIES, cached_rows, even_spans, unbuffered
+from dacli.numerics.transport.tiles import (
+    CACHED_ENTRIES,
+    bands,
+    cached_rows,
+    even_spans,
+    unbuffered,
+)
 
 Index = slice | Array
 TileReader = Callable[[slice, Array | None], tuple[Array, Array, Array]]
@@ -26,6 +33,8 @@ TileReader = Callable[[slice, Array | None], tuple[Array, Array, Array]]
 MATRIX_BYTES = 800_000_000
 """What a kernel and the gains may take together. It is fixed, so that free memory never changes a
 result."""
+MOST_CHEAP_FEATURES = 128
+"""Up to this width, multiplying the gains out again costs little more than reading them."""
 
 _COPIES_OF_CLOUDS = 4
 """Gains that take no more memory than this are stored even past MATRIX_BYTES."""
@@ -169,7 +178,19 @@ class Gains:
         require_room(self.shape, entries * self.dtype.itemsize)
 
     def _multiplied(self, rows: Index, columns: Index, factor: Any, out: Array | None) -> Array:
-        return np.matmul(factor * self._factors[0][rows], self._factors[1][columns].T, out=out)
+        return np.matmul(factor * self._factors[0][rows], self._across[:, columns], out=out)
+
+    @cached_property
+    def _across(self) -> Array:
+        """The right factor, turned. Short products are faster on a copy, which is small then."""
+        across = self._factors[1].T
+        return across.copy() if self.width <= MOST_CHEAP_FEATURES else across
+
+    @property
+    def bands(self) -> list[slice]:
+        """Rows to multiply out at a time; short products are best kept within the cache."""
+        height, width = self.shape
+        return bands((height, width), 4 if self.width <= MOST_CHEAP_FEATURES else 1)
 
     def _add_terms(self, left: Array, doubled_right: Array, step: Array) -> None:
         length = np.sqrt(step @ step)

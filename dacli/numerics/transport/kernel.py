@@ -7,7 +7,7 @@ import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.numerics.transport.dense import ROW_TOP, DenseEntries
-from dacli.numerics.transport.gains import Gains
+from dacli.numerics.transport.gains import MOST_CHEAP_FEATURES, Gains
 from dacli.numerics.transport.scaling import REACH, Scaling
 from dacli.numerics.transport.sparse import SparseEntries, is_sparse, near_tops
 from dacli.numerics.transport.supply import FixedSupply, RelaxedSupply
@@ -16,10 +16,6 @@ from dacli.numerics.transport.tiled import TiledEntries
 
 _LEAST_COLUMN = -78.0
 """With ROW_TOP and REACH, this keeps the sums of a sweep within float32's e^-87 to e^88."""
-
-
-_MOST_CHEAP_FEATURES = 128
-"""Up to this width every build repeats the product, which halves the memory."""
 
 
 class Kernel:
@@ -58,7 +54,7 @@ class Kernel:
         return self._take(DenseEntries(*terms))
 
     def expect_rebuilds(self) -> None:
-        if self.gains.width > _MOST_CHEAP_FEATURES:
+        if self.gains.width > MOST_CHEAP_FEATURES:
             self.gains.store(spare=1)
 
     def of_rows(self, rows: Array, goal: float) -> "Kernel":

@@ -1,22 +1,25 @@
 """A kernel without its negligible entries, with the methods of the dense one."""
 
 import math
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.core.parallel import thread_map
+from dacli.core.parallel import thread_map, thread_stream
 from dacli.numerics.transport.dense import ROW_TOP, Combine
 from dacli.numerics.transport.gains import Gains
-from dacli.numerics.transport.tiles import Shape, bands, unbuffered
+from dacli.numerics.transport.tiles import Shape, even_spans, unbuffered
 
 LEAST_ENTRIES = 5_000_000
 """A smaller kernel is swept whole in less time than it takes to load SciPy."""
 
 _GREATEST_DENSITY = 0.055
-"""A sparse kernel is swept on one thread and built more often, so it pays only below this."""
+"""A sparse kernel is slower per entry and built more often, so it pays only below this."""
 _SAMPLE_ROWS = 32
+_LEAST_SHARED_ENTRIES = 400_000
+_MOST_BLOCKS = 8
 
 
 def is_sparse(gains: Gains, eps: float, potentials: Array, depth: float) -> bool:
@@ -59,8 +62,14 @@ def near_tops(gains: Gains, eps: float, potentials: Array, depth: float) -> "Spa
         counts, columns = listed(places, band.shape)
         return Piece(counts, columns, np.exp(band.take(places) - tops.repeat(counts) + ROW_TOP))
 
-    matrix = joined(thread_map(select, bands(gains.shape)), gains.shape)
+    matrix = joined(thread_map(select, gains.bands), gains.shape)
     return SparseEntries(matrix, favourites, eps * all_tops, math.exp(ROW_TOP - depth))
+
+
+class _Block(NamedTuple):
+    rows: slice
+    matrix: Any
+    transpose: Any
 
 
 class SparseEntries:
@@ -69,7 +78,10 @@ class SparseEntries:
     dtype = np.dtype(np.float64)
 
     def __init__(self, matrix: Any, favourites: Array, tops: Array, left_out: float) -> None:
-        self._matrix, self._transpose, self.shape = matrix, matrix.T, matrix.shape
+        self.shape = height, _ = matrix.shape
+        most = max(_LEAST_SHARED_ENTRIES / matrix.nnz, 1 / _MOST_BLOCKS) * height
+        blocks = ((rows, matrix[rows]) for rows in even_spans(height, most))
+        self._blocks = [_Block(rows, block, block.T) for rows, block in blocks]
         self.favourites, self.tops = favourites, tops
         self.left_out = left_out
         """A bound on every entry that is missing; 0 if the others make up for them."""
@@ -78,28 +90,40 @@ class SparseEntries:
         """It takes little memory as it is."""
 
     def sweep(self, columns: Array, weights: Array, combine: Combine) -> tuple[Array, Array]:
-        row_sums = self._matrix @ columns
-        return row_sums, self.column_sums(combine(weights, row_sums))
+        row_sums = np.empty(self.shape[0])
+
+        def sweep_block(block: _Block) -> Array:
+            sums = row_sums[block.rows] = block.matrix @ columns
+            return block.transpose @ combine(weights[block.rows], sums)
+
+        return row_sums, reduce(np.add, thread_stream(sweep_block, self._blocks))
 
     def row_sums(self, values: Array) -> Array:
-        return self._matrix @ values
+        return np.concatenate(thread_map(lambda block: block.matrix @ values, self._blocks))
 
     def column_sums(self, values: Array) -> Array:
-        return self._transpose @ values
+        sums = thread_stream(lambda block: block.transpose @ values[block.rows], self._blocks)
+        return reduce(np.add, sums)
 
     def logged(self, columns: Array) -> Array:
-        matrix = self._matrix
-        terms = np.log(matrix.data)
-        terms -= ROW_TOP
-        terms *= matrix.data
-        return type(matrix)((terms, matrix.indices, matrix.indptr), self.shape) @ columns
+        def add_block(block: _Block) -> Array:
+            matrix = block.matrix
+            terms = (np.log(matrix.data) - ROW_TOP) * matrix.data
+            return type(matrix)((terms, matrix.indices, matrix.indptr), matrix.shape) @ columns
+
+        return np.concatenate(thread_map(add_block, self._blocks))
 
     def candidates(self, rows: Array, columns: Array, count: int) -> tuple[Array, Array, Array]:
-        entries = self._matrix.tocoo()
+        entries = self._whole().tocoo()
         return *entries.coords, entries.data
 
     def to_array(self) -> Array:
-        return self._matrix.toarray()
+        return self._whole().toarray()
+
+    def _whole(self) -> Any:
+        from scipy.sparse import vstack
+
+        return vstack([block.matrix for block in self._blocks])
 
 
 def listed(places: Array, shape: Shape) -> tuple[Array, Array]:

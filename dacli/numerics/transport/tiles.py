@@ -26,9 +26,9 @@ _TALL_BAND_ENTRIES = 7 << 20
 _LONG_ROW = 1024
 
 
-def bands(shape: Shape) -> list[slice]:
+def bands(shape: Shape, finer: int = 1) -> list[slice]:
     height, width = shape
-    most = max(BAND_ENTRIES / width, min(_TALL_BAND_ROWS, _TALL_BAND_ENTRIES / width))
+    most = max(BAND_ENTRIES / finer / width, min(_TALL_BAND_ROWS, _TALL_BAND_ENTRIES / width))
     return even_spans(height, most)
 
 
