@@ -32,7 +32,12 @@ def inverse_penalty(default: float) -> float:
 
 
 def fit_linear(x: Array, solve: Callable[[Array], tuple[Array, Array]]) -> LinearModel:
-    """Build the model whose weights and bias `solve` finds from centred float64 rows.
+    """Do as `fit_about_center` for a `solve` that takes centred float64 rows."""
+    return fit_about_center(x, lambda rows, center: solve(rows - center))
+
+
+def fit_about_center(x: Array, solve: Callable[[Array, Array], tuple[Array, Array]]) -> LinearModel:
+    """Build the model whose weights and bias `solve` finds from rows and their mean.
 
     Where features far outnumber samples, it gets the rows in a basis of their own span, so it
     must treat all directions alike.
@@ -40,10 +45,10 @@ def fit_linear(x: Array, solve: Callable[[Array], tuple[Array, Array]]) -> Linea
     if x.shape[1] > 2 * len(x):
         space = RowSpace.of(x)
         if len(space.lengths):
-            weights, bias = solve(space.coordinates)
+            weights, bias = solve(space.coordinates, np.zeros(len(space.lengths)))
             return LinearModel(space.center, space.lift(weights), bias)
     center = x.mean(axis=0, dtype=float)
-    return LinearModel(center, *solve(x - center))
+    return LinearModel(center, *solve(x, center))
 
 
 def class_columns(weights: Array, bias: Array) -> tuple[Array, Array]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dacli.classifiers.base import Classifier, Model
-from dacli.classifiers.linear import class_columns, fit_linear, inverse_penalty
+from dacli.classifiers.linear import class_columns, fit_about_center, inverse_penalty
 from dacli.core.arrays import Array
 from dacli.core.errors import add_note
 from dacli.core.labeled import Labeled
@@ -25,14 +25,14 @@ class Logistic(Classifier):
     C: float = inverse_penalty(0.1)
 
     def fit(self, data: Labeled, seed: int) -> Model:
-        def solve(x: Array) -> tuple[Array, Array]:
+        def solve(x: Array, center: Array) -> tuple[Array, Array]:
             if len(data.classes) > 2:
-                return fit_class_scores(x, data.y, data.masses, self.C)
-            weights, bias = fit_log_odds(x, data.y == 1, data.masses[None], self.C)
+                return fit_class_scores(x, data.y, data.masses, self.C, center)
+            weights, bias = fit_log_odds(x, data.y == 1, data.masses[None], self.C, center=center)
             return class_columns(weights.T, bias)
 
         with progress("Training"):
-            return fit_linear(_within_reach(data.rows.dense()), solve)
+            return fit_about_center(_within_reach(data.rows.dense()), solve)
 
 
 def _within_reach(x: Array) -> Array:
@@ -41,6 +41,8 @@ def _within_reach(x: Array) -> Array:
     Such a row only demands to be on its side of the boundary, at any distance, but it would round
     away the differences between all other rows.
     """
+    if float(x.max()) - float(x.min()) <= _FARTHEST:
+        return x
     low, high = x.min(axis=0).astype(float), x.max(axis=0).astype(float)
     wide = np.flatnonzero(high - low > _FARTHEST)
     if not len(wide):

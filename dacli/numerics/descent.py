@@ -1,6 +1,5 @@
 """L-BFGS for smooth convex problems. Loading SciPy's would take longer than most fits do."""
 
-from collections import deque
 from collections.abc import Callable
 
 import numpy as np
@@ -9,23 +8,31 @@ from dacli.core.arrays import Array
 
 Objective = Callable[[Array], tuple[float, Array]]
 """From a point to the value and the gradient there."""
+Preconditioner = Callable[[Array], Array]
+"""Divides a gradient by roughly the curvature."""
 
-_MEMORY = 10
-_MOST_STEPS = 3000
+_MEMORY = 12
 _MOST_HALVINGS = 40
 
 
-def minimize(objective: Objective, start: Array, tol: float) -> tuple[Array, bool]:
-    """Return the minimum, and whether both the slope and the root of the gain left are below `tol`.
+def minimize(
+    objective: Objective,
+    start: Array,
+    tol: float,
+    precondition: Preconditioner = np.asarray,
+    steps: int = 3000,
+) -> tuple[Array, bool]:
+    """Return the minimum, and whether the root of the gain left is below `tol`.
 
-    The variables should be scaled so that the curvature is about one.
+    That has to hold both by the preconditioner and by the curvature met on the way. Without a
+    preconditioner, the variables should be scaled so that the curvature is about one.
     """
-    point = start
+    point, history = start, _History(start.size)
     value, slope = objective(point)
-    history: deque[tuple[Array, Array, float]] = deque(maxlen=_MEMORY)
-    for _ in range(_MOST_STEPS):
-        move = -_newton_guess(slope, history)
-        if max(np.vdot(slope, slope), np.vdot(slope, -move)) <= tol**2:
+    guess = precondition(slope)
+    for _ in range(steps):
+        move = history.newton_move(slope.ravel(), guess.ravel()).reshape(point.shape)
+        if max(np.vdot(slope, guess), -np.vdot(slope, move)) <= tol**2:
             return point, True
         for _ in range(_MOST_HALVINGS):
             new_value, new_slope = objective(point + move)
@@ -35,22 +42,40 @@ def minimize(objective: Objective, start: Array, tol: float) -> tuple[Array, boo
             move /= 2
         else:
             break
-        change = new_slope - slope
-        if (curvature := float(np.vdot(move, change))) > 0:
-            history.append((move, change, curvature))
-        point, value, slope = point + move, new_value, new_slope
+        new_guess = precondition(new_slope)
+        history.add(move.ravel(), (new_slope - slope).ravel(), (new_guess - guess).ravel())
+        point, value, slope, guess = point + move, new_value, new_slope, new_guess
     return point, False
 
 
-def _newton_guess(slope: Array, history: deque[tuple[Array, Array, float]]) -> Array:
-    """Apply the inverse curvature that the last moves showed (Nocedal 1980)."""
-    guess, shares = slope.copy(), []
-    for move, change, curvature in reversed(history):
-        shares.append(np.vdot(move, guess) / curvature)
-        guess -= shares[-1] * change
-    if history:
-        _, change, curvature = history[-1]
-        guess *= curvature / np.vdot(change, change)
-    for move, change, curvature in history:
-        guess += (shares.pop() - np.vdot(change, guess) / curvature) * move
-    return guess
+class _History:
+    """The last moves, and the curvature that they showed.
+
+    The two loops of Nocedal (1980) are written as products (Byrd, Nocedal and Schnabel 1994),
+    since on small problems their many calls would cost as much as the objective.
+    """
+
+    def __init__(self, size: int) -> None:
+        self._moves, self._changes, self._guesses = np.zeros((3, _MEMORY, size))
+        self._curvatures = np.zeros(_MEMORY)
+        # Of the triangle that holds each move's products with its own and all later changes.
+        self._inverse = np.zeros((_MEMORY, _MEMORY))
+        self._scale, self._count = 1.0, 0
+
+    def add(self, move: Array, change: Array, guess: Array) -> None:
+        """Take a move, the change of the slope, and that change preconditioned."""
+        curvature, square = move @ change, guess @ change
+        if not (curvature > 0 and square > 0):
+            return
+        slot = self._count % _MEMORY
+        self._moves[slot], self._changes[slot], self._guesses[slot] = move, change, guess
+        self._inverse[slot] = 0
+        self._inverse[:, slot] = self._inverse @ (self._moves @ change) / -curvature
+        self._inverse[slot, slot], self._curvatures[slot] = 1 / curvature, curvature
+        self._scale, self._count = curvature / square, self._count + 1
+
+    def newton_move(self, slope: Array, guess: Array) -> Array:
+        shares = self._inverse @ (self._moves @ slope)
+        move = self._scale * (shares @ self._guesses - guess)
+        move -= (self._curvatures * shares + self._changes @ move) @ self._inverse @ self._moves
+        return move

@@ -1,4 +1,7 @@
-"""Linear scores that minimise a convex loss plus a ridge penalty."""
+"""Linear scores that minimise a convex loss plus a ridge penalty.
+
+A point has a row for each output: its weights, then its bias.
+"""
 
 from collections.abc import Callable
 
@@ -7,90 +10,142 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.core.errors import add_note
 from dacli.core.parallel import spans, thread_map
-from dacli.numerics.descent import minimize
+from dacli.numerics.descent import Preconditioner, minimize
+from dacli.numerics.design import Design, diagonal, sampled, times
+from dacli.numerics.eigen import leading_eigenpairs
 
 Loss = Callable[[Array, slice], tuple[float, Array]]
 """From the float32 scores (outputs, rows) of some rows, which it may overwrite, to those rows'
 share of the loss and its slopes."""
 
 TOL = 3e-4
-_OUTLIER_SHARE = 0.1
-_DWARFING = 1e3
-_WHITENED_WIDTH = 300
-_WHITENING_ROWS = 4000
-_CACHED_SCORES = 1 << 15
-_CACHED_VALUES = 1 << 17
+_STAGES = (100, 200, 400, 800, 1500)
+"""Steps between two measurements of the curvature."""
+_CACHED_SCORES = 1 << 16
+_CACHED_VALUES = 1 << 20
 _BAND_WORK = 1 << 24
+_SMALL_PRODUCT = 10**6
+"""Up to so many multiplications OpenBLAS does not copy the factors, which halves the time."""
+_FEWEST_ROWS = 64
+_MOST_AXES = 64
+_LEAST_AXIS = 1e-6
+_LEAST_BLOCK = 0.02
 
 
 def fit_scores(
-    x: Array, loss: Loss, outputs: int, ridge: float, curvature: float, tol: float = TOL
+    design: Design,
+    loss: Loss,
+    start: Array,
+    precondition_at: Callable[[Array], Preconditioner],
+    curvature: float,
+    tol: float = TOL,
 ) -> tuple[Array, Array]:
-    """Return weights (d, outputs) and biases that minimise loss + ridge |weights|^2 / 2.
-
-    `x` is centred. The loss is a mean over its rows, and `curvature` its typical second derivative
-    in one score.
-    """
-    # In these coordinates the problem is round, so few steps solve it, and float32 is enough.
-    basis = _round_basis(x, ridge, curvature)
-    change = np.multiply if basis.ndim == 1 else np.matmul
-    chunks = spans(len(x), max(min(_CACHED_SCORES // outputs, _CACHED_VALUES // x.shape[1]), 64))
-    bias_unit = curvature**-0.5
-
-    def tile(rows: slice) -> Array:
-        columns = np.full((x.shape[1] + 1, rows.stop - rows.start), bias_unit, np.float32)
-        columns[:-1] = change(x[rows], basis).T
-        return columns
-
-    band_count = 2 * round(x.size * (outputs + 4) / _BAND_WORK / 2) or 1
-    bands = thread_map(
-        lambda band: [(rows, tile(rows)) for rows in chunks[band]],
-        spans(len(chunks), -(-len(chunks) // band_count)),
-    )
+    """Return the weights (d, outputs) and biases that minimise the loss and the penalty."""
+    passes, penalties = Passes(design.x, len(start)), np.append(design.penalties, 0)
 
     def objective(point: Array) -> tuple[float, Array]:
-        rounded = point.astype(np.float32)
+        value, slope = passes.loss(point, loss)
+        pull = penalties * point
+        return value + float(np.vdot(pull, point)) / 2, slope + pull
 
-        def add_up(band: list[tuple[slice, Array]]) -> tuple[float, Array]:
-            total, slope = 0.0, np.zeros_like(point)
-            for rows, columns in band:
-                value, slopes = loss(rounded @ columns, rows)
-                total += value
-                slope += slopes.dot(columns.T)
-            return total, slope
+    def descend(point: Array, tol: float) -> tuple[Array, bool]:
+        for steps in _STAGES:
+            point, converged = minimize(objective, point, tol, precondition_at(point), steps)
+            if converged:
+                break
+        return point, converged
 
-        values, slopes = zip(*thread_map(add_up, bands), strict=True)
-        weights, slope = change(point[:, :-1], basis.T), np.sum(slopes, axis=0)
-        slope[:, :-1] += ridge * change(weights, basis)
-        return sum(values) + ridge * float(np.vdot(weights, weights)) / 2, slope
-
-    point, converged = minimize(objective, np.zeros((outputs, x.shape[1] + 1)), tol)
-    if converged and _has_outlier(x, ridge, curvature):
+    point, converged = descend(start, tol)
+    if converged and design.has_outlier(curvature):
         # Once that row is fitted, the problem is far flatter than it was scaled for.
-        point, _ = minimize(objective, point, tol / 1000)
+        point, _ = descend(point, tol / 1000)
     if not converged:
         add_note(
             "a linear model stopped before it converged; scale the features "
             "(--normalize safe-zscore) or raise its penalty"
         )
-    return change(point[:, :-1], basis.T).T, point[:, -1] * bias_unit
+    return design.restored(point[:, :-1]), point[:, -1]
 
 
-def _has_outlier(x: Array, ridge: float, curvature: float) -> bool:
-    """Tell whether one value makes up much of a column's curvature, and dwarfs the ridge."""
-    largest = np.maximum(x.max(axis=0), -x.min(axis=0)).astype(float) ** 2
-    dominant = largest > np.einsum("ij,ij->j", x, x) * max(_OUTLIER_SHARE, 10 / len(x))
-    return bool((dominant & (curvature * largest / len(x) > _DWARFING * ridge)).any())
+class Passes:
+    """Sums over all rows: a band for each thread, in blocks that stay in the cache."""
+
+    def __init__(self, x: Array, outputs: int) -> None:
+        self._x, self._shape = x, (outputs, x.shape[1] + 1)
+        size = max(min(_CACHED_SCORES // outputs, _CACHED_VALUES // x.shape[1]), _FEWEST_ROWS)
+        small = _SMALL_PRODUCT // (outputs * x.shape[1])
+        self._piece = small if small >= _FEWEST_ROWS else size
+        band_count = 2 * round(x.size * (outputs + 4) / _BAND_WORK / 2) or 1
+        per_band = -(-len(x) // (size * band_count))
+        blocks = spans(len(x), -(-len(x) // (per_band * band_count)))
+        self._bands = [blocks[band] for band in spans(len(blocks), per_band)]
+
+    def loss(self, point: Array, loss: Loss) -> tuple[float, Array]:
+        """Return the loss at this point, and its gradient."""
+        weights = np.ascontiguousarray(point[:, :-1].T, np.float32)
+        biases = point[:, -1:].astype(np.float32)
+
+        def slopes_of(rows: slice) -> tuple[float, Array]:
+            block = self._x[rows]
+            scores = np.empty((len(block), len(point)), np.float32)
+            for piece in spans(len(block), self._piece):
+                np.matmul(block[piece], weights, out=scores[piece])
+            return loss(np.add(scores.T, biases, order="C"), rows)
+
+        return self.sums(slopes_of)
+
+    def sums(self, factors_of: Callable[[slice], tuple[float, Array]]) -> tuple[float, Array]:
+        """Add up a number for each block, and its rows and a one times factors (outputs, rows)."""
+
+        def add_up(band: list[slice]) -> tuple[float, Array]:
+            total, sums = 0.0, np.zeros(self._shape)
+            for rows in band:
+                block, (value, factors) = self._x[rows], factors_of(rows)
+                pieces = spans(len(block), self._piece)
+                sums[:, :-1] += sum(factors[:, piece] @ block[piece] for piece in pieces)
+                sums[:, -1] += factors.sum(axis=1)
+                total += value
+            return total, sums
+
+        totals, sums = zip(*thread_map(add_up, self._bands), strict=True)
+        return sum(totals), sum(sums[1:], sums[0])
 
 
-def _round_basis(x: Array, ridge: float, curvature: float) -> Array:
-    """Return a matrix that whitens the Hessian or, for many columns, a factor for each."""
-    diagonal = curvature * np.einsum("ij,ij->j", x, x) / len(x) + ridge
-    factors = 1 / np.sqrt(diagonal)
-    if x.shape[1] > _WHITENED_WIDTH:
-        return factors
-    sample = x[:: -(-len(x) // _WHITENING_ROWS)] * factors
-    hessian = curvature * (sample.T @ sample) / len(sample)
-    # At least one, since the sample can miss the few rows where a column is not zero.
-    np.fill_diagonal(hessian, np.maximum(hessian.diagonal() + ridge / diagonal, 1) + 1e-9)
-    return (np.linalg.inv(np.linalg.cholesky(hessian)) * factors).T
+def preconditioner(design: Design, start: Array, curvatures: Array) -> Preconditioner:
+    """Take each output's second derivatives (outputs, `sampled` rows) at the start.
+
+    The rows that bend the loss lie near the boundaries. So along the weights and the bias every
+    output gets its own Hessian, while across them the rows' covariance serves all.
+    """
+    totals = curvatures.sum(axis=1, keepdims=True, dtype=float)
+    typical = float(totals.mean())
+    hessian = design.hessian(typical)
+    inverse = 1 / hessian if hessian.ndim == 1 else np.linalg.inv(hessian)
+    from_penalty = np.mean(design.penalties / diagonal(hessian))
+    scales = (totals / typical * (1 - from_penalty) + from_penalty).clip(_LEAST_BLOCK)
+
+    weights = start[:, :-1]
+    squares, mix = leading_eigenpairs(times(weights, hessian) @ weights.T, _MOST_AXES)
+    kept = squares > _LEAST_AXIS * squares[:1]
+    axes = np.zeros((np.count_nonzero(kept) + 1, start.shape[1]))
+    axes[:-1, :-1], axes[-1, -1] = (mix / np.sqrt(squares)).T[kept] @ weights, typical**-0.5
+    along = sample_scores(design, axes)
+    blocks = np.array([(along * each) @ along.T for each in curvatures], float)
+    blocks += (axes[:, :-1] * design.penalties) @ axes[:, :-1].T + _LEAST_BLOCK * np.eye(len(axes))
+    # The second term takes back what `inverse` does along the axes.
+    counted = np.diag(np.arange(len(axes)) < len(axes) - 1) / scales[:, :, None]
+    corrections = np.linalg.inv(blocks) - counted
+
+    def precondition(slope: Array) -> Array:
+        guess = (corrections @ (slope @ axes.T)[:, :, None])[:, :, 0] @ axes
+        guess[:, :-1] += times(slope[:, :-1], inverse) / scales
+        return guess
+
+    return precondition
+
+
+def sample_scores(design: Design, point: Array) -> Array:
+    """Return the float32 scores (outputs, `sampled` rows)."""
+    rounded = point.astype(np.float32)
+    scores = design.x[sampled(len(design.x))] @ np.ascontiguousarray(rounded[:, :-1].T)
+    return np.add(scores.T, rounded[:, -1:], order="C")
