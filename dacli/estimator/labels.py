@@ -29,15 +29,17 @@ class Coded:
         column = _column(given, name)
         if len(column) != count:
             raise InputError(f"{name} has {len(column):,} values for {count:,} samples")
-        blank = [each for each in column.unique() if isinstance(each, str) and not each.strip()]
-        known = ~(column.isna() | column.isin(blank)).to_numpy()
-        codes = np.full(count, -1)
-        codes[known], distinct = pd.factorize(np.asarray(column[known]), sort=True)
+        codes, found = pd.factorize(column)
+        found = np.asarray(found)
+        known = np.array([not isinstance(each, str) or bool(each.strip()) for each in found], bool)
+        # The last place is that of the code -1.
+        places = np.full(len(found) + 1, -1)
+        places[:-1][known], distinct = pd.factorize(found[known], sort=True)
         if isinstance(given, np.ndarray):
             distinct = distinct.astype(given.dtype)
         else:
             distinct = pd.Series(distinct).infer_objects().to_numpy()
-        return Coded(distinct, codes)
+        return Coded(distinct, places[codes])
 
     def names(self) -> list[str]:
         """Return the values as a file would hold them, or numbers if that would merge some."""
@@ -47,7 +49,7 @@ class Coded:
         return texts
 
     def texts(self) -> Array:
-        return np.array([*self.names(), UNLABELLED])[self.codes]
+        return np.array([*self.names(), UNLABELLED], object)[self.codes]
 
 
 def class_labels(y: Any, count: int) -> Coded:
@@ -68,7 +70,7 @@ def class_labels(y: Any, count: int) -> Coded:
 
 def split_sources(samples: Array, labels: Array, domains: Any) -> dict[str, tuple[Array, Array]]:
     """Return the samples and labels of each source that has labels, sorted as `--domain` sorts."""
-    if not (labels != "").any():
+    if not any(labels):
         raise InputError("y holds no label; a source needs labelled samples of two classes or more")
     if domains is None:
         return {"X": (samples, labels)}
@@ -115,7 +117,8 @@ def _column(given: Any, name: str) -> Any:
     array = np.asarray(given, dtype=object if isinstance(given, list | tuple) else None)
     if array.shape[1:] not in ((), (1,)) or not array.ndim:
         raise InputError(f"{name} has the shape {array.shape}; give one value for each sample")
-    array = column_or_1d(array, warn=True)
+    if array.ndim == 2 or array.dtype.kind == "c":
+        array = column_or_1d(array, warn=True)
     return pd.Series(array, dtype=object if array.dtype.kind in "OSU" else None)
 
 

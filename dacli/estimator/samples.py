@@ -37,16 +37,20 @@ class Reader:
         """Return the samples, and notes on them."""
         if self.columns is not None:
             return self._table(given, name, self.columns)
-        array, shape = as_array(given, name), self.recipe["shape"]
+        return self.shaped(as_array(given, name), name), []
+
+    def shaped(self, array: Array, name: str) -> Array:
+        """Return the samples of what `as_array` gave."""
+        shape = self.recipe["shape"]
         if len(shape) == 1:
             _require_width(array, name, shape[0])
-            return array, []
+            return array
         if array.ndim == 2:
             raise InputError(f"{name} is a matrix, but the source is pictures; give pictures")
         if self.features["kind"] == HOG:
-            return embedded(find_model(HOG).load("cpu"), array_colour, list(array)), []
+            return embedded(find_model(HOG).load("cpu"), array_colour, list(array))
         none = np.full(len(array), "")
-        return resize_arrays(Domain(name, array, none, none), (shape[1], shape[0])).samples, []
+        return resize_arrays(Domain(name, array, none, none), (shape[1], shape[0])).samples
 
     def _table(self, given: Any, name: str, columns: list[Any]) -> tuple[Array, list[str]]:
         frame = _as_frame(given, name, columns)
@@ -75,7 +79,8 @@ def read_domains(
     else:
         width, height = ReadOptions(size=size).size
         reader = Reader(Recipe(shape=[height, width]), _picture_features(features, threshold))
-    return reader, [reader.read(each, key)[0] for key, each in given.items()], []
+    arrays = (first if key == name else as_array(each, key) for key, each in given.items())
+    return reader, list(map(reader.shaped, arrays, given)), []
 
 
 def as_array(given: Any, name: str) -> Array:

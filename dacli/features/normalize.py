@@ -93,8 +93,10 @@ class Project(Step):
 
 def fill_missing(domains: Domains) -> Step:
     """Fill each column with its mean in the sources or, if they have none, in the target."""
-    source, target = known_means(Rows.stack(domains[:-1])), known_means(domains[-1])
-    return FillMissing(np.nan_to_num(np.where(np.isnan(source), target, source)))
+    means = known_means(Rows.stack(domains[:-1]))
+    if np.isnan(means).any():
+        means = np.where(np.isnan(means), known_means(domains[-1]), means)
+    return FillMissing(np.nan_to_num(means))
 
 
 def _source_zscore(domains: Domains) -> Step:

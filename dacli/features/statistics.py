@@ -8,15 +8,16 @@ from dacli.core.rows import Rows
 _SAMPLE_VALUES = 1 << 23
 
 
-def mean_and_deviation(rows: Rows) -> tuple[Array, Array]:
+def mean_and_deviation(*parts: Rows) -> tuple[Array, Array]:
     """Return each column's mean and standard deviation, which is exactly 0 if it is constant."""
-    origin = rows[:1][0].astype(float)
+    origin = parts[0][:1][0].astype(float)
 
     def sums(chunk: Array, _: slice) -> Array:
         shifted = chunk - origin
-        return np.stack([shifted.sum(axis=0), np.einsum("ij,ij->j", shifted, shifted)])
+        return np.stack([np.einsum("ij->j", shifted), np.einsum("ij,ij->j", shifted, shifted)])
 
-    mean, square = sum(rows.stream(sums, "Statistics"), np.zeros(1)) / len(rows)
+    chunks = (each for rows in parts for each in rows.stream(sums, "Statistics"))
+    mean, square = sum(chunks, np.zeros(1)) / sum(map(len, parts))
     deviation = np.sqrt(np.maximum(square - mean**2, 0))
     # Values that differ by rounding alone are one value.
     deviation[deviation <= np.abs(origin) * np.finfo(origin.dtype).eps * 4] = 0
@@ -44,7 +45,7 @@ def known_means(rows: Rows) -> Array:
     """Return each column's mean over the values that are not missing; NaN if all are."""
 
     def sums(chunk: Array, _: slice) -> Array:
-        total = chunk.sum(axis=0, dtype=float)
+        total = np.einsum("ij->j", chunk, dtype=float)
         if not np.isnan(total).any():
             return np.stack([total, np.full(len(total), len(chunk))])
         return np.stack([np.nansum(chunk, axis=0, dtype=float), (~np.isnan(chunk)).sum(axis=0)])

@@ -1,26 +1,15 @@
 """Adaptation methods, by the names that `--method` takes."""
 
-from collections import UserDict
 from collections.abc import MutableMapping
-from importlib import import_module
-from typing import Any
 
+from dacli.core.lazy import OnDemand
 from dacli.methods.base import Adapted, Method, Task
 
 __all__ = ["METHODS", "Adapted", "Method", "Task"]
 
 
-class _OnDemand(UserDict[str, Any]):
-    """Imports a method when it is asked for, since all together take longer than many runs."""
-
-    def __getitem__(self, name: str) -> Any:
-        if not isinstance(entry := self.data[name], str):
-            return entry
-        module, kind = entry.split(":")
-        return getattr(import_module(f"{__name__}.{module}"), kind)
-
-
-METHODS: MutableMapping[str, type[Method]] = _OnDemand(
+METHODS: MutableMapping[str, type[Method]] = OnDemand(
+    __name__,
     {
         "auto": "auto.method:Auto",
         "none": "none:NoAdaptation",
@@ -45,5 +34,5 @@ METHODS: MutableMapping[str, type[Method]] = _OnDemand(
         "dip": "causal.dip:DomainInvariantProjection",
         "cirm": "causal.cirm:ResidualMatching",
         "self-training": "pseudo.self_training:SelfTraining",
-    }
+    },
 )

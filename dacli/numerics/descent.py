@@ -32,7 +32,7 @@ def minimize(
     guess = precondition(slope)
     for _ in range(steps):
         move = history.newton_move(slope.ravel(), guess.ravel()).reshape(point.shape)
-        if max(np.vdot(slope, guess), -np.vdot(slope, move)) <= tol**2:
+        if max(np.vdot(slope, guess), np.vdot(slope, -move)) <= tol**2:
             return point, True
         for _ in range(_MOST_HALVINGS):
             new_value, new_slope = objective(point + move)

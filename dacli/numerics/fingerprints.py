@@ -17,8 +17,10 @@ def row_fingerprints(samples: Array) -> Array:
         chunk = np.ascontiguousarray(flat[span])
         if chunk.dtype.kind == "f":
             # One bit pattern for 0.0 and -0.0, and one for every NaN.
-            chunk = np.where(np.isnan(chunk), np.nan, chunk + 0)
-        return _scramble(chunk.view(f"u{word}") + salts).sum(axis=1)
+            chunk = chunk + 0
+            if np.isnan(chunk.min()):
+                chunk[np.isnan(chunk)] = np.nan
+        return np.einsum("ij->i", _scramble(chunk.view(f"u{word}") + salts))
 
     return np.concatenate(thread_map(fingerprint, spans(len(flat), (1 << 16) // len(salts))))
 

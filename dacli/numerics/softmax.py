@@ -8,12 +8,20 @@ _CALIBRATION_ROWS = 20_000
 
 
 def log_softmax(scores: Array) -> Array:
-    shifted = scores - scores.max(axis=1, keepdims=True).astype(float)
-    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    shifted = _shifted(scores)
+    return np.subtract(shifted, np.log(np.exp(shifted).sum(axis=1, keepdims=True)), order="C")
 
 
 def softmax(scores: Array) -> Array:
-    return np.exp(log_softmax(scores))
+    odds = np.exp(_shifted(scores))
+    return np.ascontiguousarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def _shifted(scores: Array) -> Array:
+    """Make each row's largest zero, and lay them out by column: NumPy is slow along short rows."""
+    columns = np.array(scores, float, order="F")
+    columns -= columns.max(axis=1, keepdims=True)
+    return columns
 
 
 def smoothed_truth(y: Array, classes: int) -> Array:

@@ -48,7 +48,7 @@ def arrange_sources(sources: Mapping[str, tuple[Array, Array]]) -> list[Arranged
     arranged = []
     for samples, labels in sources.values():
         y = encode(labels, classes)
-        order = np.lexsort((y, row_fingerprints(samples)))
+        order = _order(row_fingerprints(samples), y)
         order = order[y[order] != NO_CLASS]
         arranged.append(ArrangedSource(samples, order, y[order], classes))
     return arranged
@@ -56,12 +56,25 @@ def arrange_sources(sources: Mapping[str, tuple[Array, Array]]) -> list[Arranged
 
 class ArrangedTarget:
     def __init__(self, samples: Array) -> None:
-        _, self._group, self._copies = np.unique(
-            row_fingerprints(samples), return_inverse=True, return_counts=True
-        )
-        self.order = np.argsort(self._group, kind="stable")
+        fingerprints = row_fingerprints(samples)
+        self.order = _order(fingerprints)
+        is_first = _is_first(fingerprints[self.order])
+        self._starts, self._group = np.flatnonzero(is_first), np.empty_like(self.order)
+        self._group[self.order] = is_first.cumsum() - 1
 
     def restore(self, values: Array) -> Array:
         """Bring rows back into the input's order. Identical samples get the mean of theirs."""
-        starts = self._copies.cumsum() - self._copies
-        return (np.add.reduceat(values, starts) / self._copies[:, None])[self._group]
+        if len(self._starts) < len(values):
+            copies = np.diff(self._starts, append=len(values))
+            values = np.add.reduceat(values, self._starts) / copies[:, None]
+        return values.take(self._group, axis=0).astype(float, copy=False)
+
+
+def _order(fingerprints: Array, *then: Array) -> Array:
+    """Sort stably. That is ten times slower, and only makes a difference to copies."""
+    order = fingerprints.argsort()
+    return order if _is_first(fingerprints[order]).all() else np.lexsort((*then, fingerprints))
+
+
+def _is_first(ordered: Array) -> Array:
+    return np.append(True, ordered[1:] != ordered[:-1])

@@ -1,7 +1,7 @@
 """Both domains on one scale, and a classifier that tells them apart."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from statistics import NormalDist
 
 import numpy as np
@@ -37,12 +37,18 @@ class Domains:
 
     @staticmethod
     def of(task: Task) -> "Domains":
-        parts = (task.source.rows, task.target)
-        rows = Rows.of(np.concatenate([sketched(part, MOST_COLUMNS, task.seed) for part in parts]))
-        mean, deviation = mean_and_deviation(rows)
+        both = task.source.rows, task.target
+        parts = [Rows.of(sketched(rows, MOST_COLUMNS, task.seed)) for rows in both]
+        mean, deviation = mean_and_deviation(*parts)
         scale = np.divide(1, deviation, out=np.zeros_like(mean), where=deviation > 0)
-        x = rows.apply(lambda x: ((x - mean) * scale).clip(-_FARTHEST, _FARTHEST).astype("f4"))
-        return Domains(x, len(task.source.y))
+        domains = Domains(np.empty((sum(map(len, both)), len(mean)), np.float32), len(both[0]))
+
+        def write(out: Array, chunk: Array, span: slice) -> None:
+            np.multiply(chunk - mean, scale, out=out[span]).clip(-_FARTHEST, _FARTHEST, out[span])
+
+        for rows, out in zip(parts, domains.split(domains.x), strict=True):
+            list(rows.stream(partial(write, out)))
+        return domains
 
     def split(self, values: Array) -> tuple[Array, Array]:
         """Return the source's part and the target's."""
@@ -72,7 +78,6 @@ class Discrimination:
         log_odds = np.full(len(data.y), np.log(counts[1] / counts[0]))
         if counts.min() > 1:
             x = _curved(domains.x) if nonlinear else domains.x
-            x = x - x.mean(axis=0, dtype=float).astype(x.dtype)
             fold_of = fold_numbers(data, _FOLDS)
             trains = np.not_equal.outer(np.arange(_FOLDS), fold_of)
             C = _C / max(1, domains.x.shape[1] / 10)
@@ -125,4 +130,6 @@ def best_discrimination(domains: Domains) -> tuple[str, Discrimination]:
 def _curved(x: Array) -> Array:
     """Add squares, which see a change of spread among many columns, and kernel features."""
     bumps = Landmarks(evenly_spaced(x, _LANDMARKS)).features(x, _KERNEL_WIDTH)
-    return np.hstack([x, x * x / 2, _KERNEL_SCALE * bumps])
+    curved = np.hstack([x, x * x / 2, _KERNEL_SCALE * bumps])
+    curved -= curved.mean(axis=0, dtype=float).astype(curved.dtype)
+    return curved
