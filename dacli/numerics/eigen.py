@@ -4,6 +4,7 @@ import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.parallel import serial_blas
+from dacli.numerics.lanczos import lanczos_eigenpairs
 
 # A smaller matrix is solved in full before SciPy has loaded.
 _PARTIAL_SIDE = 1500
@@ -12,6 +13,9 @@ _PARTIAL_SIDE = 1500
 def leading_eigenpairs(gram: Array, count: int | None = None) -> tuple[Array, Array]:
     """Return the eigenvalues above rounding, at most the `count` largest, and their vectors."""
     side = len(gram)
+    if count and (found := lanczos_eigenpairs(gram, count)):
+        return found
+    gram = gram.astype(float, copy=False)
     if count and side >= max(_PARTIAL_SIDE, 5 * count):
         from scipy.linalg import eigh
 

@@ -13,6 +13,7 @@ from dacli.core.parallel import spans, thread_map
 from dacli.numerics.descent import Preconditioner, minimize
 from dacli.numerics.design import Design, diagonal, sampled, times
 from dacli.numerics.eigen import leading_eigenpairs
+from dacli.numerics.products import row_sums, thin_product
 
 Loss = Callable[[Array, slice], tuple[float, Array]]
 """From the float32 scores (outputs, rows) of some rows, which it may overwrite, to those rows'
@@ -24,8 +25,6 @@ _STAGES = (100, 200, 400, 800, 1500)
 _CACHED_SCORES = 1 << 16
 _CACHED_VALUES = 1 << 20
 _BAND_WORK = 1 << 24
-_SMALL_PRODUCT = 10**6
-"""Up to so many multiplications OpenBLAS does not copy the factors, which halves the time."""
 _FEWEST_ROWS = 64
 _MOST_AXES = 64
 _LEAST_AXIS = 1e-6
@@ -73,8 +72,6 @@ class Passes:
     def __init__(self, x: Array, outputs: int) -> None:
         self._x, self._shape = x, (outputs, x.shape[1] + 1)
         size = max(min(_CACHED_SCORES // outputs, _CACHED_VALUES // x.shape[1]), _FEWEST_ROWS)
-        small = _SMALL_PRODUCT // (outputs * x.shape[1])
-        self._piece = small if small >= _FEWEST_ROWS else size
         band_count = 2 * round(x.size * (outputs + 4) / _BAND_WORK / 2) or 1
         per_band = -(-len(x) // (size * band_count))
         blocks = spans(len(x), -(-len(x) // (per_band * band_count)))
@@ -82,17 +79,8 @@ class Passes:
 
     def loss(self, point: Array, loss: Loss) -> tuple[float, Array]:
         """Return the loss at this point, and its gradient."""
-        weights = np.ascontiguousarray(point[:, :-1].T, np.float32)
-        biases = point[:, -1:].astype(np.float32)
-
-        def slopes_of(rows: slice) -> tuple[float, Array]:
-            block = self._x[rows]
-            scores = np.empty((len(block), len(point)), np.float32)
-            for piece in spans(len(block), self._piece):
-                np.matmul(block[piece], weights, out=scores[piece])
-            return loss(np.add(scores.T, biases, order="C"), rows)
-
-        return self.sums(slopes_of)
+        rounded = point.astype(np.float32)
+        return self.sums(lambda rows: loss(_scores(self._x[rows], rounded), rows))
 
     def sums(self, factors_of: Callable[[slice], tuple[float, Array]]) -> tuple[float, Array]:
         """Add up a number for each block, and its rows and a one times factors (outputs, rows)."""
@@ -100,9 +88,8 @@ class Passes:
         def add_up(band: list[slice]) -> tuple[float, Array]:
             total, sums = 0.0, np.zeros(self._shape)
             for rows in band:
-                block, (value, factors) = self._x[rows], factors_of(rows)
-                pieces = spans(len(block), self._piece)
-                sums[:, :-1] += sum(factors[:, piece] @ block[piece] for piece in pieces)
+                value, factors = factors_of(rows)
+                sums[:, :-1] += row_sums(factors, self._x[rows])
                 sums[:, -1] += factors.sum(axis=1)
                 total += value
             return total, sums
@@ -146,6 +133,8 @@ def preconditioner(design: Design, start: Array, curvatures: Array) -> Precondit
 
 def sample_scores(design: Design, point: Array) -> Array:
     """Return the float32 scores (outputs, `sampled` rows)."""
-    rounded = point.astype(np.float32)
-    scores = design.x[sampled(len(design.x))] @ np.ascontiguousarray(rounded[:, :-1].T)
-    return np.add(scores.T, rounded[:, -1:], order="C")
+    return _scores(design.x[sampled(len(design.x))], point.astype(np.float32))
+
+
+def _scores(x: Array, point: Array) -> Array:
+    return np.add(thin_product(x, point[:, :-1].T).T, point[:, -1:], order="C")

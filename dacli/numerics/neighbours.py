@@ -1,6 +1,7 @@
 """Euclidean distances and nearest neighbours."""
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from dacli.core.arrays import Array
 from dacli.core.parallel import job_count
@@ -17,17 +18,18 @@ class Points:
     def __init__(self, points: Array) -> None:
         # Far from the origin, |a|^2 - 2ab + |b|^2 would lose the distances to rounding.
         self._center = points.mean(axis=0, dtype=float).astype(points.dtype)
-        self._points = points - self._center
-        self._squares = np.einsum("ij,ij->i", self._points, self._points, dtype=float)
+        centred = points - self._center
+        self._squares = np.einsum("ij,ij->i", centred, centred, dtype=float)
+        self._doubled = -2 * centred.T
         self.chunk_size = int(np.clip((1 << 21) // len(points), 32, 256))
         """How many rows to pass at once."""
 
-    def squared_distances(self, x: Array) -> Array:
+    def squared_distances(self, x: Array, precision: DTypeLike = float) -> Array:
         """Return (len(x), len(points))."""
         x = x - self._center
-        distances = ((-2 * x) @ self._points.T).astype(float, copy=False)
-        distances += self._squares
-        distances += np.einsum("ij,ij->i", x, x, dtype=float)[:, None]
+        distances = (x @ self._doubled).astype(precision, copy=False)
+        distances += self._squares.astype(precision)
+        distances += np.einsum("ij,ij->i", x, x, dtype=precision)[:, None]
         return distances
 
 

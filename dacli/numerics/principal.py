@@ -29,10 +29,10 @@ class RowSpace:
     lengths: Array
 
     @staticmethod
-    def of(x: Array, center: Array | None = None) -> "RowSpace":
-        """Take the rows from `center`, or else from their mean."""
+    def of(x: Array, center: Array | None = None, count: int | None = None) -> "RowSpace":
+        """Take the rows from `center`, or else from their mean; `count` keeps only so many axes."""
         center = x.mean(axis=0, dtype=float) if center is None else center
-        squares, vectors = leading_eigenpairs(row_gram(x, center))
+        squares, vectors = leading_eigenpairs(row_gram(x, center), count)
         return RowSpace(x, center, vectors, np.sqrt(squares))
 
     @property
@@ -56,8 +56,8 @@ def principal_axes(x: Array, count: int) -> tuple[Array, Array]:
     k is `count`, or the rank of the centred matrix if that is less.
     """
     if x.shape[1] > len(x):
-        space = RowSpace.of(x)
-        return space.center, space.lift(np.eye(len(space.lengths))[:, :count])
+        space = RowSpace.of(x, count=count)
+        return space.center, space.lift(np.eye(len(space.lengths)))
     center = x.mean(axis=0, dtype=float)
     return center, leading_eigenpairs(column_gram(x, center), count)[1]
 
@@ -66,7 +66,7 @@ def quick_principal_axes(x: Array, count: int) -> tuple[Array, Array]:
     """Return `principal_axes`, through float32 if the axes stand far above its rounding."""
     if count <= x.shape[1] <= len(x) and quick_precision(x) is np.float32:
         center = x.mean(axis=0, dtype=float)
-        values, axes = leading_eigenpairs(column_gram(x, center, np.float32), count)
+        values, axes = leading_eigenpairs(column_gram(x, center, np.float32).astype(np.float32), count)
         if len(values) == count and values[-1] > _QUICK_SHARE * values[0]:
             return center, axes
     return principal_axes(x, count)

@@ -10,6 +10,9 @@ from dacli.core.memory import require_memory
 from dacli.core.parallel import Item, Result, spans, thread_map, thread_stream
 
 _TILE = 2048
+_SMALL_PRODUCT = 10**6
+"""Up to so many multiplications OpenBLAS does not copy the factors, which halves the time."""
+_FEWEST_ROWS = 32
 _QUICK_VALUES = 1 << 18
 _QUICK_RANGE = 1e15
 _SHARED_VALUES = 1 << 23
@@ -23,6 +26,21 @@ def row_gram(x: Array, center: Array) -> Array:
 def column_gram(x: Array, center: Array, precision: DTypeLike = float) -> Array:
     """Return (x - center)'(x - center), (d, d), without a centred copy of x."""
     return _gram(lambda span: offsets(x[span], center, precision).T, *x.shape[::-1])
+
+
+def thin_product(x: Array, columns: Array) -> Array:
+    """Return x @ columns, for a few columns."""
+    columns = np.ascontiguousarray(columns)
+    product = np.empty((len(x), columns.shape[1]), np.result_type(x, columns))
+    for piece in _small_pieces(len(x), columns.size):
+        np.matmul(x[piece], columns, out=product[piece])
+    return product
+
+
+def row_sums(factors: Array, x: Array) -> Array:
+    """Return factors @ x, for a few rows of factors."""
+    first, *others = _small_pieces(len(x), len(factors) * x.shape[1])
+    return sum((factors[:, piece] @ x[piece] for piece in others), factors[:, first] @ x[first])
 
 
 def offsets(x: Array, center: Array, precision: DTypeLike) -> Array:
@@ -47,6 +65,11 @@ def side_by_side(
 ) -> list[Result]:
     """Give each item a thread or, if they hold many `values`, each in turn all the threads."""
     return thread_map(work, items) if values <= _SHARED_VALUES else list(map(work, items))
+
+
+def _small_pieces(count: int, work_per_row: int) -> list[slice]:
+    size = _SMALL_PRODUCT // max(work_per_row, 1)
+    return spans(count, size if size >= _FEWEST_ROWS else count)
 
 
 def _gram(tile_at: Callable[[slice], Array], side: int, depth: int) -> Array:

@@ -1,21 +1,25 @@
 """Unconstrained least-squares importance fitting."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 import numpy as np
 
-from dacli.classifiers.held_out import fold_numbers
 from dacli.core.arrays import Array
 from dacli.core.parallel import thread_map
 from dacli.core.params import param
+from dacli.core.rows import Rows
 from dacli.methods.weighting.base import Ratios, Weighting
 from dacli.methods.weighting.domains import Domains
 from dacli.numerics.kernels import Landmarks, evenly_spaced, gaussian
+from dacli.numerics.products import column_gram, thin_product
 
 _WIDTHS = (2.0, 1.0, 0.5, 0.25)
 _REGS = (1.0, 0.1, 0.01, 1e-3, 1e-4)
-_FOLDS = 5
+_FEWEST_ROWS = 5
+_QUICK_REG = 1e-4
+_LEAST_SLACK = 1e-6
 _CHOOSING_ROWS = 4000
 
 
@@ -34,61 +38,66 @@ class LeastSquaresImportance(Weighting):
 
     width: float | None = param(
         None,
-        "The bumps' deviation, as a share of the median distance; `auto` by five folds.",
+        "The bumps' deviation, as a share of the median distance; `auto` by leaving one out.",
         ge=0.001,
         le=1000,
     )
-    reg: float | None = param(None, "The ridge on alpha; `auto` by five folds.", gt=0)
+    reg: float | None = param(None, "The ridge on alpha; `auto` by leaving one out.", gt=0)
     landmarks: int = param(100, "How many bumps.", ge=1)
 
     def ratios(self, domains: Domains) -> Ratios:
         landmarks = Landmarks(evenly_spaced(domains.split(domains.x)[1], self.landmarks))
         width, reg = self._settings(domains.thinned(_CHOOSING_ROWS), landmarks)
-        source, target = domains.split(gaussian(landmarks.distances(domains.x), width))
-        source = source.astype(float)
-        alpha = _coefficients(source.T @ source / len(source), target.mean(0, float), [reg])
-        return Ratios(np.maximum(source @ alpha[:, 0], 0), {"width": width, "reg": reg})
+        source, target = map(Rows.of, domains.split(domains.x))
+        bumps, size = partial(landmarks.bumps, width=width), landmarks.chunk_size
+        at_source = source.apply(bumps, size=size)
+        goal = sum(target.stream(lambda x, _: _sums(bumps(x)), size=size)) / len(target)
+        products = _products(at_source, reg)
+        alpha = np.linalg.solve(products + reg * np.eye(len(products)), goal)
+        values = Rows.of(at_source).apply(lambda x: np.maximum(x @ alpha, 0), size=size)
+        return Ratios(values, {"width": width, "reg": reg})
 
     def _settings(self, domains: Domains, landmarks: Landmarks) -> tuple[float, float]:
         widths = [self.width] if self.width else list(_WIDTHS)
         regs = [self.reg] if self.reg else list(_REGS)
         settings = list(product(widths, regs))
-        data = domains.labeled()
-        if len(settings) == 1 or data.counts().min() < _FOLDS:
+        if len(settings) == 1 or min(map(len, domains.split(domains.x))) < _FEWEST_ROWS:
             return settings[0]
-        distances, folds = landmarks.distances(domains.x), domains.split(fold_numbers(data, _FOLDS))
+        distances = Rows.of(domains.x).apply(landmarks.distances, size=landmarks.chunk_size)
         losses = thread_map(
-            lambda width: _held_out_losses(domains.split(gaussian(distances, width)), folds, regs),
-            widths,
+            lambda width: left_out_losses(*domains.split(gaussian(distances, width)), regs), widths
         )
         return settings[int(np.argmin(losses))]
 
 
-def _coefficients(products: Array, goal: Array, regs: list[float]) -> Array:
-    """Return alpha for each ridge, as columns."""
-    identity = np.eye(len(goal))
-    return np.column_stack([np.linalg.solve(products + reg * identity, goal) for reg in regs])
+def left_out_losses(source: Array, target: Array, regs: list[float]) -> Array:
+    """Return each ridge's squared error, up to a constant, with each row's bumps left out in turn.
+
+    One set of eigenvectors serves all ridges, and the Sherman-Morrison formula all rows.
+    """
+    values, vectors = np.linalg.eigh(_products(source, min(regs)))
+    goal = _sums(target) / len(target) @ vectors
+
+    def fitted(bumps: Array, scale: float) -> tuple[Array, Array]:
+        """Return the ratios and phi' (scale H + reg I)^-1 phi, (rows, ridges)."""
+        inverses = 1 / np.add.outer(scale * values.clip(0), regs)
+        turned = bumps @ vectors.astype(bumps.dtype)
+        ratios = thin_product(turned, (goal[:, None] * inverses).astype(bumps.dtype))
+        return ratios, thin_product(np.square(turned, out=turned), inverses.astype(bumps.dtype))
+
+    ratios, own = fitted(source, len(source) / (len(source) - 1))
+    at_source = ratios / (1 - own / (len(source) - 1)).clip(_LEAST_SLACK)
+    ratios, own = fitted(target, 1)
+    at_target = (len(target) * ratios - own) / (len(target) - 1)
+    return _sums(at_source.clip(0) ** 2) / len(source) / 2 - _sums(at_target.clip(0)) / len(target)
 
 
-def _held_out_losses(
-    bumps: tuple[Array, Array], folds: tuple[Array, Array], regs: list[float]
-) -> Array:
-    """Return each ridge's squared error, up to a constant."""
-    sources, targets = (
-        [part[fold_of == fold].astype(float) for fold in range(_FOLDS)]
-        for part, fold_of in zip(bumps, folds, strict=True)
-    )
-    products = _others_mean([part.T @ part for part in sources], sources)
-    goals = _others_mean([part.sum(axis=0) for part in targets], targets)
-    losses = np.zeros(len(regs))
-    for fold in range(_FOLDS):
-        alphas = _coefficients(products[fold], goals[fold], regs)
-        losses += (np.maximum(sources[fold] @ alphas, 0) ** 2).sum(axis=0) / (2 * len(bumps[0]))
-        losses -= np.maximum(targets[fold] @ alphas, 0).sum(axis=0) / len(bumps[1])
-    return losses
+def _products(bumps: Array, reg: float) -> Array:
+    """Return H = mean phi phi'. About the mean, float32 is right to far less than most ridges."""
+    mean = _sums(bumps) / len(bumps)
+    precision = np.float32 if reg >= _QUICK_REG else float
+    return column_gram(bumps, mean, precision) / len(bumps) + np.outer(mean, mean)
 
 
-def _others_mean(sums: list[Array], folds: list[Array]) -> list[Array]:
-    """Turn each fold's sum into the mean over all other folds."""
-    total, count = np.sum(sums, axis=0), sum(map(len, folds))
-    return [(total - own) / (count - len(fold)) for own, fold in zip(sums, folds, strict=True)]
+def _sums(rows: Array) -> Array:
+    return np.einsum("ij->j", rows, dtype=float)
