@@ -39,7 +39,9 @@ class Landmarks:
         values, vectors = np.linalg.eigh(gaussian(self._between / self.unit, width))
         kept = values > _LEAST_EIGENVALUE * values[-1]
         basis = (vectors[:, kept] / np.sqrt(values[kept])).astype(np.float32)
-        return Rows.of(x).apply(lambda chunk: self.bumps(chunk, width) @ basis, size=self.chunk_size)
+        return Rows.of(x).apply(
+            lambda chunk: self.bumps(chunk, width) @ basis, size=self.chunk_size
+        )
 
     def bumps(self, x: Array, width: float) -> Array:
         """Return the kernel between the rows and the landmarks, as float32."""

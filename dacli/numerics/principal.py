@@ -66,7 +66,9 @@ def quick_principal_axes(x: Array, count: int) -> tuple[Array, Array]:
     """Return `principal_axes`, through float32 if the axes stand far above its rounding."""
     if count <= x.shape[1] <= len(x) and quick_precision(x) is np.float32:
         center = x.mean(axis=0, dtype=float)
-        values, axes = leading_eigenpairs(column_gram(x, center, np.float32).astype(np.float32), count)
+        values, axes = leading_eigenpairs(
+            column_gram(x, center, np.float32).astype(np.float32), count
+        )
         if len(values) == count and values[-1] > _QUICK_SHARE * values[0]:
             return center, axes
     return principal_axes(x, count)

@@ -102,7 +102,8 @@ class Mixture:
 
 def coin_flips(count: int, random: Generator) -> Array:
     """Return a sign for each draw and each of `count` rows."""
-    return (2 * random.integers(2, size=(DRAWS, count), dtype=np.int8) - 1).astype(np.float32)
+    heads = np.frombuffer(random.bytes(DRAWS * count), np.int8).reshape(DRAWS, count) < 0
+    return (2 * heads.view(np.int8) - 1).astype(np.float32)
 
 
 def _on_simplex(point: Array) -> Array:

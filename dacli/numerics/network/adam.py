@@ -20,12 +20,17 @@ class Adam:
     """
 
     def __init__(self, layers: Sequence[Layer], momentum: float, optimism: float = 0.0) -> None:
-        self._layers = [layer for layer in layers if layer.rate]
+        layers = [layer for layer in layers if layer.rate]
         self._momentum, self._optimism = momentum, optimism
-        sizes = [layer.values.size for layer in self._layers]
-        self._ends = np.cumsum(sizes).tolist()
-        # One vector for all layers, because at these sizes the calls cost more than the sums.
-        self._rates = np.repeat([layer.rate for layer in self._layers], sizes).astype(np.float32)
+        sizes = [layer.values.size for layer in layers]
+        # The layers become parts of one vector, since at these sizes calls cost more than sums.
+        self._values = np.concatenate([layer.values.ravel() for layer in layers])
+        self._gradient = np.zeros_like(self._values)
+        for layer, end in zip(layers, np.cumsum(sizes), strict=True):
+            own, shape = slice(end - layer.values.size, end), layer.values.shape
+            layer.values = self._values[own].reshape(shape)
+            layer.gradient = self._gradient[own].reshape(shape)
+        self._rates = np.repeat([layer.rate for layer in layers], sizes).astype(np.float32)
         self._mean, self._square = np.zeros((2, sum(sizes)), np.float32)
         self._last: Array = np.zeros_like(self._mean)
         self._steps = 0
@@ -33,7 +38,7 @@ class Adam:
     def step(self, pace: float) -> None:
         """Move each layer against its gradient, by about `pace` times its rate."""
         self._steps += 1
-        gradient = np.concatenate([layer.gradient.ravel() for layer in self._layers])
+        gradient = self._gradient
         self._mean += (1 - self._momentum) * (gradient - self._mean)
         self._square += (1 - _SQUARE_MEMORY) * (gradient * gradient - self._square)
         unbias = math.sqrt(1 - _SQUARE_MEMORY**self._steps) / (1 - self._momentum**self._steps)
@@ -42,5 +47,4 @@ class Adam:
         move *= pace * unbias
         if self._optimism:
             move, self._last = move + self._optimism * (move - self._last), move
-        for layer, end in zip(self._layers, self._ends, strict=True):
-            layer.values -= move[end - layer.values.size : end].reshape(layer.values.shape)
+        self._values -= move

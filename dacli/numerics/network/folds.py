@@ -1,6 +1,7 @@
 """Which rows each network trains on, and which it is judged on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -68,7 +69,7 @@ class Split:
     def training_mean(self) -> Array:
         return self.training.mean(axis=1, keepdims=True, dtype=float).astype(np.float32)
 
-    @property
+    @cached_property
     def held_out(self) -> Array:
         return self.take(self.folds.held_out)
 

@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal, Self
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from dacli.core.arrays import Array
 
@@ -15,7 +17,10 @@ Activation = Literal["linear", "relu", "sine"]
 def activate(sums: Array, activation: Activation) -> Array:
     if activation == "linear":
         return sums
-    return np.sin(sums) if activation == "sine" else np.maximum(sums, 0)
+    if activation == "sine":
+        return np.sin(sums)
+    zeros = np.zeros(sums.shape, sums.dtype)  # NumPy is far slower beside a single zero.
+    return np.maximum(sums, zeros, out=zeros)
 
 
 @dataclass(eq=False)
@@ -69,9 +74,11 @@ class Dense(Layer):
     def backward(self, slope: Array) -> Callable[[], Array]:
         if self.activation != "linear":
             slope = slope * (np.cos(self._sums) if self.activation == "sine" else self._sums > 0)
-        self.gradient[:, :-1] = self._input.mT @ slope + self.decay * self.weights
+        np.matmul(self._input.mT, slope, out=self.gradient[:, :-1])
+        if self.decay:
+            self.gradient[:, :-1] += self.decay * self.weights
         # Several times faster than a sum over the middle axis.
-        self.gradient[:, -1] = np.ones(slope.shape[1], slope.dtype) @ slope
+        np.matmul(_ones(slope.shape[1], slope.dtype), slope, out=self.gradient[:, -1])
         if slope.shape[2] == 1:  # BLAS is slow at an outer product.
             return lambda: slope * self.weights.mT
         return lambda: slope @ np.ascontiguousarray(self.weights.mT)
@@ -99,6 +106,11 @@ class TargetRotation(Layer):
         by_angles = self._inverse.mT @ by_matrix @ self._inverse.mT
         self.gradient[:] = by_angles - by_angles.mT + self.decay * self.values
         return lambda: _times_on_target(slope, self._matrix.mT)
+
+
+@lru_cache
+def _ones(count: int, dtype: DTypeLike) -> Array:
+    return np.ones(count, dtype)
 
 
 def _times_on_target(batch: Array, matrix: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import count, repeat
 
 import numpy as np
 
@@ -32,14 +33,13 @@ def train(
     half the steps shrink to nothing, so that the last batches leave no noise in the result.
     """
     adam = Adam(game.layers, momentum=0.5, optimism=2) if strength else Adam(game.layers, 0.9)
-    source_rows, target_rows = (
-        each.folds.batches(steps, BATCH, random) for each in (source, target)
-    )
+    domains = (source, target) if game.discriminator else (source,)
+    rows = [each.folds.batches(steps, BATCH, random) for each in domains]
     for span in spans(steps, ROUND):
-        for step in range(span.start, span.stop):
-            halves = source.take(source_rows[step]), target.take(target_rows[step])
-            labels = None if one_hot is None else one_hot.take(source_rows[step], axis=0)
+        halves = [each.take(own[span]) for each, own in zip(domains, rows, strict=True)]
+        labels = repeat(None) if one_hot is None else one_hot.take(rows[0][span], axis=0)
+        for step, batch, truth in zip(count(span.start), np.concatenate(halves, 2), labels):
             done = step / steps
-            game.set_gradients(np.concatenate(halves, 1), labels, strength * math.tanh(5 * done))
+            game.set_gradients(batch, truth, strength * math.tanh(5 * done))
             adam.step(min(1, 2 * (1 - done)))
         yield

@@ -39,18 +39,27 @@ class Networks:
 
 
 def played(
-    networks: Networks, inputs: Inputs, steps: int, random: Generator, strength: float = 0.0
+    networks: Networks,
+    inputs: Inputs,
+    steps: int,
+    random: Generator,
+    strength: float = 0.0,
+    watched: bool = True,
 ) -> Networks:
-    """Train the layers in place against a new discriminator, which at strength 0 only watches."""
+    """Train the layers in place against a new discriminator, which at strength 0 only watches.
+
+    It can then be left out, which gives the same layers and no history.
+    """
     feature_map = networks.feature_map
     decay = _DISCRIMINATOR_DECAY + 1 / len(inputs.y)
     discriminator = architecture.relu_discriminator(feature_map.values.shape[2], decay, random)
-    game = Game(discriminator, [feature_map], [networks.predictor])
+    game = Game(discriminator if watched else [], [feature_map], [networks.predictor])
     domains = inputs.source.split, networks.target.split
     history = list(networks.history)
     for _ in train(game, *domains, steps, random, inputs.one_hot, strength):
-        log_odds = [forward([feature_map, *discriminator], each.held_out) for each in domains]
-        history.append((percent(networks.hits(inputs)), discriminator_accuracy(*log_odds)))
+        if watched:
+            log_odds = [forward([feature_map, *discriminator], each.held_out) for each in domains]
+            history.append((percent(networks.hits(inputs)), discriminator_accuracy(*log_odds)))
     return replace(networks, history=tuple(history))
 
 
