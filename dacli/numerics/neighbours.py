@@ -29,7 +29,7 @@ class Points:
         x = x - self._center
         distances = (x @ self._doubled).astype(precision, copy=False)
         distances += self._squares.astype(precision)
-        distances += np.einsum("ij,ij->i", x, x, dtype=precision)[:, None]
+        distances += np.einsum("ij,ij->i", x, x, dtype=distances.dtype)[:, None]
         return distances
 
 

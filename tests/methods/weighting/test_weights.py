@@ -12,6 +12,7 @@ from dacli.methods import METHODS
 from dacli.methods.weighting.domains import Discrimination, Domains
 from dacli.methods.weighting.importance import density_ratios
 from dacli.methods.weighting.tempering import effective_size, tempered
+from dacli.methods.weighting.ulsif import left_out_losses
 
 RNG = np.random.default_rng(0)
 SOURCE, TARGET = RNG.normal(size=(40, 2)), RNG.normal(0.7, 0.6, (30, 2))
@@ -78,6 +79,23 @@ def test_ulsif_minimises_its_squared_error():
     ).x
     found = METHODS["ulsif"](width=0.5, reg=0.1).ratios(SMALL).values
     assert_allclose(found, np.maximum(at_source @ alpha, 0), atol=1e-3)
+
+
+def test_ulsif_scores_a_row_as_a_fit_without_it_would():
+    source, target = (kernel(part, TARGET[:8], TARGET, 0.5) for part in (SOURCE, TARGET))
+
+    def ratio(row, source, target, reg):
+        products = source.T @ source / len(source) + reg * np.eye(8)
+        return max(row @ np.linalg.solve(products, target.mean(axis=0)), 0)
+
+    regs = [1.0, 0.01, 1e-5]
+    expected = [
+        np.mean([ratio(x, np.delete(source, i, 0), target, reg) ** 2 for i, x in enumerate(source)])
+        / 2
+        - np.mean([ratio(x, source, np.delete(target, i, 0), reg) for i, x in enumerate(target)])
+        for reg in regs
+    ]
+    assert_allclose(left_out_losses(source, target, regs), expected, rtol=1e-6)
 
 
 @given(st.integers(0, 1000), st.floats(0.1, 6), st.floats(0, 0.99))
