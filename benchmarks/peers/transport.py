@@ -16,7 +16,8 @@ def probabilities(name, rounds, eps, scale, dtype, x, y, target):
     if name == "jdot":
         from skada import JDOTClassifier
 
-        model = JDOTClassifier(classifier, n_iter_max=rounds)
+        # At scikit-learn's default tolerance, its errors move rows between the exact plans.
+        model = JDOTClassifier(classifier.set_params(tol=1e-6), n_iter_max=rounds)
         model.fit(**stacked(x, y, target))
         return model.predict_proba(target)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.core.parallel import job_count, spans, thread_stream, use_jobs
+from dacli.core.parallel import spans, thread_stream
 from dacli.numerics.transport.gains import Gains
 from dacli.numerics.transport.tiles import (
     CACHED_ENTRIES,
@@ -25,8 +25,6 @@ _FLOORS = {np.dtype(np.float32): -85.0, np.dtype(np.float64): -120.0}
 """Entries are raised to this logarithm, because subnormal numbers are slow."""
 _LIFT = 2.0**28
 """Keeps small multiples of the least column scaling clear of float32's subnormal numbers."""
-_MOST_UNSHARED_SWEEP = 1 << 22
-"""Up to this many entries, starting threads takes longer than the sweep."""
 _SPARE_FACTOR = 4
 """How many times its even share of the largest entries a tile may offer."""
 
@@ -76,8 +74,7 @@ class DenseEntries:
                 column_sums += np.dot(combine(weights[place][rows], sums).astype(tile.dtype), tile)
             return column_sums
 
-        with use_jobs(job_count() if row_sums.size * columns.size > _MOST_UNSHARED_SWEEP else 1):
-            return row_sums, self._added_up(sweep_band)
+        return row_sums, self._added_up(sweep_band)
 
     def row_sums(self, values: Array) -> Array:
         """Return K values, in the kernel's precision, for values no larger than its columns."""
@@ -99,7 +96,13 @@ class DenseEntries:
 
     def logged(self, columns: Array) -> Array:
         """Return (K * (log K - ROW_TOP)) columns."""
-        return self.weighted(columns, lambda _, tile: np.log(tile) - ROW_TOP)
+
+        def depths(_: slice, tile: Array) -> Array:
+            logs = np.log(tile)
+            logs -= ROW_TOP
+            return logs
+
+        return self.weighted(columns, depths)
 
     def weighted(self, columns: Array, weights: Callable[[slice, Array], Array]) -> Array:
         """Return (K * W) columns, where `weights` gives W for some rows and their entries."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dacli.core.arrays import Array
-from dacli.numerics.transport.dense import DenseEntries
+from dacli.numerics.transport.dense import ROW_TOP, DenseEntries
 from dacli.numerics.transport.sparse import SparseEntries
 from dacli.numerics.transport.terms import Relaxation
 
@@ -63,12 +63,13 @@ class RelaxedSupply:
         self._shares = shares * np.exp(appeal - appeal.max())
         self.absorbed_level = (appeal.max() + math.log(self._shares.sum())) / self.softness
         self._shares /= self._shares.sum()
-        self._total = 1.0
+        self._total: float | None = None
 
     def depart(self, columns: Array) -> Departures:
-        # One sweep has to use the masses before it knows their total, so it takes the last one.
+        # One sweep has to use the masses before it knows their total, so it takes the last one,
+        # or at first that of the rows' largest entries alone.
         while True:
-            assumed = self._total
+            assumed = self._total or (math.exp(ROW_TOP) * float(columns[0])) ** self.softness
             row_sums, column_sums = self._entries.sweep(columns, self._shares / assumed, self._rows)
             masses = self._shares * row_sums**self.softness
             self._total = float(masses.sum())
