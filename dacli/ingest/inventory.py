@@ -3,15 +3,17 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from dacli.core.errors import InputError
-from dacli.core.parallel import spans, thread_map
+from dacli.core.parallel import spans, thread_map, use_jobs
 from dacli.ingest.description import Description
 from dacli.ingest.discovery import find_layouts
+from dacli.ingest.files import file_size, is_file
 from dacli.ingest.formats import suffix_of
 from dacli.ingest.hashes import file_hash
 from dacli.ingest.layout import Layout, Part, PictureFolder
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from dacli.ingest.exclusion import Exclusion
 
 _FILES_PER_TASK = 64
+_SMALL_FILE = 1 << 17
 
 
 class Survey(NamedTuple):
@@ -108,9 +111,16 @@ def _outline(part: Part) -> list[object]:
 
 
 def _hashes(files: Sequence[Path]) -> list[str | None]:
-    batches = thread_map(
-        lambda span: list(map(file_hash, files[span])),
-        spans(len(files), _FILES_PER_TASK),
-        "Checking files",
-    )
+    # On small files, threads spend more time in handing over to each other than in hashing.
+    with use_jobs(1) if _are_small(files) else nullcontext():
+        batches = thread_map(
+            lambda span: list(map(file_hash, files[span])),
+            spans(len(files), _FILES_PER_TASK),
+            "Checking files",
+        )
     return list(chain.from_iterable(batches))
+
+
+def _are_small(files: Sequence[Path]) -> bool:
+    sample = filter(is_file, files[::_FILES_PER_TASK])
+    return all(file_size(path) < _SMALL_FILE for path in sample)
