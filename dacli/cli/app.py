@@ -22,7 +22,7 @@ COMMANDS = (
     *("demo", "run", "preprocess", "lbp", "embed", "fit", "adapt", "evaluate", "predict"),
     *("diagnose", "audit", "export", "batch", "report", "status", "clean", "methods", "data"),
 )
-_START_UP_SECONDS = 0.5
+_START_UP_SECONDS = 5
 
 
 def build_app(wanted: str | None = None) -> "Typer":
@@ -90,10 +90,19 @@ def _message(error: Exception) -> str:
 
 def _postpone_garbage_collection() -> None:
     """Imports make many objects and no garbage, yet each few hundred start a search for it."""
-    gc.disable()
-    resume = threading.Timer(_START_UP_SECONDS, gc.enable)
-    resume.daemon = True
-    resume.start()
+    usual = gc.get_threshold()
+
+    def resume() -> None:
+        # One full search, where the collector would pass them through three generations.
+        if gc.isenabled():
+            gc.collect()
+        gc.set_threshold(*usual)
+
+    # Not `gc.disable`, which the loading of a network uses for as long as it takes.
+    gc.set_threshold(0)
+    timer = threading.Timer(_START_UP_SECONDS, resume)
+    timer.daemon = True
+    timer.start()
 
 
 def _skip_teardown(finished: list[int]) -> None:
