@@ -9,6 +9,8 @@ from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
+from threadpoolctl import threadpool_info
+
 from benchmarks.comparing import Row, Setting, Target
 from dacli.report.tables import Table
 
@@ -22,6 +24,10 @@ def conditions(setting: Setting) -> str:
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     machine = f"{len(os.sched_getaffinity(0))} cores of {(models or [platform.machine()])[0]}"
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
+    kernels = dict.fromkeys(
+        pool["architecture"] for pool in threadpool_info() if "architecture" in pool
+    )
+    libraries += "".join(f", BLAS kernels for {name}" for name in kernels)
     clock = "Processor time" if setting.cpu else "Time"
     sizes = f", at 1/{setting.shrink} of the sizes" if setting.shrink > 1 else ""
     return (

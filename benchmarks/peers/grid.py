@@ -6,6 +6,7 @@ from itertools import permutations, product
 
 import numpy as np
 import skada
+from joblib import Parallel, delayed
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.peers.methods import stacked
@@ -27,6 +28,7 @@ MODELS = {
 
 
 def accuracy(method, seed, source, target):
+    warnings.simplefilter("ignore")
     np.random.seed(seed)  # noqa: NPY002 (skada draws from the global generator)
     (x, y), (new, truth) = source, target
     classifier = LogisticRegression(C=0.1).set_fit_request(sample_weight=True)
@@ -38,7 +40,8 @@ def accuracy(method, seed, source, target):
     return 100 * np.mean(model.predict(new) == truth)
 
 
-warnings.simplefilter("ignore")
 methods, seeds, *files = sys.argv[1:]
 cells = product(methods.split(","), range(int(seeds)), permutations(map(read_surf, files), 2))
-print(np.mean([accuracy(method, seed, *pair) for method, seed, pair in cells]))
+# A process on each core, each with one BLAS thread, is much faster than BLAS on all cores.
+jobs = (delayed(accuracy)(method, seed, *pair) for method, seed, pair in cells)
+print(np.mean(Parallel(n_jobs=-1)(jobs)))
