@@ -1,6 +1,5 @@
 """The `dacli` command. Everything is imported when it is needed, since scripts pay for start-up."""
 
-import atexit
 import gc
 import os
 import sys
@@ -105,16 +104,7 @@ def _postpone_garbage_collection() -> None:
     timer.start()
 
 
-def _skip_teardown(finished: list[int]) -> None:
-    """Taking each module apart outlasts many a command, and the system frees all at once."""
-    if finished:
-        os._exit(finished[0])
-
-
 def main() -> None:
-    finished: list[int] = []
-    # First in, so that it runs after all threads have ended and all libraries have tidied up.
-    atexit.register(_skip_teardown, finished)
     # dacli runs its own threads, so BLAS need not start a pool that would only spin.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Spinning OpenMP threads make boosting many times slower as soon as the machine is busy.
@@ -126,8 +116,10 @@ def main() -> None:
     _postpone_garbage_collection()
     with interrupts.watched():
         status = execute(sys.argv[1:])
-    # Results that could not be written have been reported.
-    with suppress(OSError):
-        sys.stdout.flush()
-    finished.append(status)
+    if status:
+        # Results that could not be written would be tried, and reported, again at exit.
+        with suppress(OSError):
+            sys.stdout.close()
+    # Spares the exit a last search for garbage.
+    gc.freeze()
     sys.exit(status)
