@@ -29,7 +29,7 @@ def held_out_scores(
     """
     fold_of = fold_numbers(data, folds)
     held, scores = np.empty(0, np.intp), [np.empty((0, len(data.classes)))]
-    for fold in np.unique(fold_of[fold_of >= 0]):
+    for fold in np.flatnonzero(np.bincount(fold_of[fold_of >= 0])):
         rows = np.flatnonzero(fold_of == fold)
         scores.append(score(np.flatnonzero(fold_of != fold), rows))
         held = np.append(held, rows)

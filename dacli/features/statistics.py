@@ -3,9 +3,11 @@
 import numpy as np
 
 from dacli.core.arrays import Array
+from dacli.core.parallel import spans, thread_map
 from dacli.core.rows import Rows
 
 _SAMPLE_VALUES = 1 << 23
+_SORTED_VALUES = 1 << 16
 
 
 def mean_and_deviation(*parts: Rows) -> tuple[Array, Array]:
@@ -30,10 +32,15 @@ def winsorized(rows: Rows) -> Rows:
     A large input is represented by evenly spaced rows.
     """
     step = -(-len(rows) // max(200, _SAMPLE_VALUES // rows.width))
-    sample = rows.take(np.arange(0, len(rows), step)).dense()
+    sample = rows.take(np.arange(0, len(rows), step))
     outer = -(-len(sample) // 200) if len(sample) >= 20 else 0
-    ordered = np.sort(sample, axis=0)
-    return Rows.of(np.clip(ordered, ordered[outer], ordered[-1 - outer]))
+    # Each column lies in one piece, which sorts several times faster.
+    columns = np.empty((rows.width, len(sample)), rows.dtype)
+    list(sample.stream(lambda chunk, span: np.copyto(columns[:, span], chunk.T), "Features"))
+    thread_map(lambda span: columns[span].sort(), spans(rows.width, _SORTED_VALUES // len(sample)))
+    ordered = columns.T
+    ordered[:outer], ordered[len(ordered) - outer :] = ordered[outer], ordered[-1 - outer]
+    return Rows.of(ordered)
 
 
 def nonzero_shares(rows: Rows) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.parallel import spans, thread_map
+from dacli.core.rows import Rows
 
 _MOST_WHITENED = 300
 _SAMPLE_ROWS = 4000
@@ -13,6 +14,7 @@ _CHUNK_VALUES = 1 << 19
 _LARGEST_SQUARE = 1e24
 _LEAST_EIGENVALUE = 1e-4
 """Of the correlations. Below it, float32 would blur the differences between columns."""
+_ROUNDINGS = 100
 _OUTLIER_SHARE = 0.1
 _DWARFING = 1e3
 
@@ -43,7 +45,7 @@ class Design:
             return design
         centred = x.astype(float) if center is None else x - center
         basis = replace(design, moments=_moments(centred))._round_basis(curvature)
-        rounded = times(centred, basis).astype(np.float32)
+        rounded = Rows.of(centred).apply(lambda chunk: times(chunk, basis).astype(np.float32))
         lengths = basis**2 if basis.ndim == 1 else (basis**2).sum(axis=0)
         return Design(rounded, ridge * lengths, _moments(rounded), basis)
 
@@ -120,6 +122,7 @@ def _moments(x: Array) -> Array:
     sample = x[sampled(len(x))]
     moments = (sample.T @ sample).astype(float) / len(sample)
     # The sample can miss the few rows where a column is not zero.
-    missed = np.flatnonzero(moments.diagonal() < squares / 2)
-    moments[missed, missed] = squares[missed]
+    squares = np.where(moments.diagonal() < squares / 2, squares, moments.diagonal())
+    # A little more, so that rounding leaves no eigenvalue below zero.
+    np.fill_diagonal(moments, squares * (1 + _ROUNDINGS * float(np.finfo(x.dtype).eps)))
     return moments

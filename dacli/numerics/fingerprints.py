@@ -22,7 +22,7 @@ def row_fingerprints(samples: Array) -> Array:
                 chunk[np.isnan(chunk)] = np.nan
         return np.einsum("ij->i", _scramble(chunk.view(f"u{word}") + salts))
 
-    return np.concatenate(thread_map(fingerprint, spans(len(flat), (1 << 16) // len(salts))))
+    return np.concatenate(thread_map(fingerprint, spans(len(flat), (1 << 17) // len(salts))))
 
 
 def _scramble(words: Array) -> Array:

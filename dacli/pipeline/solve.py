@@ -24,6 +24,7 @@ from dacli.pipeline.view import View
 # The thesis's binary patterns, which it calls collapsed, gave one label to 86% of the target.
 _COLLAPSED_SHARE = 0.85
 _FEWEST_TO_COLLAPSE = 5
+_REUSED_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ def solve(
 
     `source_fit` saves fitting again what method `none` gave on the same data and settings.
     """
+    # Once it has freed such a block, glibc reuses smaller ones instead of having each zeroed anew.
+    np.empty(_REUSED_BYTES, np.uint8)
     with serial_blas(), _collected_notes() as notes:
         arranged_sources = draw_per_class(
             arrange_sources(sources), settings.per_class, settings.seed

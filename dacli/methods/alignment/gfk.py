@@ -2,16 +2,13 @@
 
 from dataclasses import dataclass
 
-from dacli.core.params import param
 from dacli.features.normalize import Project
-from dacli.methods.alignment.mapped import classified, mapped, unaligned
-from dacli.methods.alignment.subspaces import Subspaces
-from dacli.methods.base import Adapted, Method, Task
+from dacli.methods.alignment.subspaces import SubspaceMethod, Subspaces, axis_count
 from dacli.numerics.geodesic import flow_axes
 
 
 @dataclass(frozen=True, kw_only=True)
-class GeodesicFlowKernel(Method):
+class GeodesicFlowKernel(SubspaceMethod):
     """Compare samples in all the subspaces on the way from the source's to the target's.
 
     Assumption: the classes differ along the leading principal axes that the domains have in
@@ -23,12 +20,8 @@ class GeodesicFlowKernel(Method):
 
     name = "gfk"
 
-    dim: int = param(20, "Principal axes per domain; at most the rank of either.", ge=1)
+    dim: int = axis_count(20)
 
-    def adapt(self, task: Task) -> Adapted:
-        spaces = Subspaces.of(task, self.dim)
-        if not spaces.dim:
-            return unaligned(task, self.name)
-        steps = [Project(spaces.source.center, flow_axes(spaces.source.axes, spaces.target.axes))]
-        source, target = mapped(task.source.rows, steps), mapped(task.target, steps)
-        return classified(task, source, target, steps, {"dim": spaces.dim})
+    def projections(self, spaces: Subspaces) -> tuple[Project, Project]:
+        flow = Project(spaces.source.center, flow_axes(spaces.source.axes, spaces.target.axes))
+        return flow, flow

@@ -2,16 +2,12 @@
 
 from dataclasses import dataclass
 
-from dacli.core.params import param
 from dacli.features.normalize import Project
-from dacli.methods.alignment.mapped import classified, mapped, unaligned
-from dacli.methods.alignment.subspaces import Subspaces
-from dacli.methods.base import Adapted, Method, Task
-from dacli.numerics.products import side_by_side
+from dacli.methods.alignment.subspaces import SubspaceMethod, Subspaces, axis_count
 
 
 @dataclass(frozen=True, kw_only=True)
-class SubspaceAlignment(Method):
+class SubspaceAlignment(SubspaceMethod):
     """Express the source's principal components in those of the target.
 
     Assumption: the classes differ along each domain's leading principal axes, the two sets of axes
@@ -23,15 +19,8 @@ class SubspaceAlignment(Method):
 
     name = "sa"
 
-    dim: int = param(50, "Principal axes per domain; at most the rank of either.", ge=1)
+    dim: int = axis_count(50)
 
-    def adapt(self, task: Task) -> Adapted:
-        spaces = Subspaces.of(task, self.dim)
-        if not spaces.dim:
-            return unaligned(task, self.name)
+    def projections(self, spaces: Subspaces) -> tuple[Project, Project]:
         own = spaces.source.axes
-        turned = Project(spaces.source.center, own @ (own.T @ spaces.target.axes))
-        sides = (task.source.rows, [turned]), (task.target, [spaces.target])
-        values = sum(len(rows) * rows.width for rows, _ in sides)
-        source, target = side_by_side(lambda side: mapped(*side), sides, values)
-        return classified(task, source, target, [spaces.target], {"dim": spaces.dim})
+        return Project(spaces.source.center, own @ (own.T @ spaces.target.axes)), spaces.target

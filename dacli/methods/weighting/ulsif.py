@@ -96,7 +96,7 @@ def _products(bumps: Array, reg: float) -> Array:
     """Return H = mean phi phi'. About the mean, float32 is right to far less than most ridges."""
     mean = _sums(bumps) / len(bumps)
     precision = np.float32 if reg >= _QUICK_REG else float
-    return column_gram(bumps, mean, precision) / len(bumps) + np.outer(mean, mean)
+    return column_gram(bumps, mean.astype(precision), precision) / len(bumps) + np.outer(mean, mean)
 
 
 def _sums(rows: Array) -> Array:
