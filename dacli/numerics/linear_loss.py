@@ -29,6 +29,9 @@ _FEWEST_ROWS = 64
 _MOST_AXES = 64
 _LEAST_AXIS = 1e-6
 _LEAST_BLOCK = 0.02
+_LEAST_LOSS = 0.2
+"""As a share of the penalty. At the minimum it is more, unless the log odds are over 10."""
+_TONING = 0.8
 
 
 def fit_scores(
@@ -54,7 +57,7 @@ def fit_scores(
                 break
         return point, converged
 
-    point, converged = descend(start, tol)
+    point, converged = descend(_toned_down(design, loss, start), tol)
     if converged and design.has_outlier(curvature):
         # Once that row is fitted, the problem is far flatter than it was scaled for.
         point, _ = descend(point, tol / 1000)
@@ -64,6 +67,15 @@ def fit_scores(
             "(--normalize safe-zscore) or raise its penalty"
         )
     return design.restored(point[:, :-1]), point[:, -1]
+
+
+def _toned_down(design: Design, loss: Loss, start: Array) -> Array:
+    """Shrink a start that is so sure of every row that the loss shows no curvature there."""
+    penalty, rows = float((start[:, :-1] ** 2 @ design.penalties).sum()) / 2, sampled(len(design.x))
+    scores, factor = sample_scores(design, start), 1.0
+    while rows.step * loss(factor * scores, rows)[0] < _LEAST_LOSS * factor**2 * penalty:
+        factor *= _TONING
+    return factor * start
 
 
 class Passes:
