@@ -4,12 +4,13 @@ A point has a row for each output: its weights, then its bias.
 """
 
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 
 from dacli.core.arrays import Array
 from dacli.core.errors import add_note
-from dacli.core.parallel import spans, thread_map
+from dacli.core.parallel import spans, thread_stream
 from dacli.numerics.descent import Preconditioner, minimize
 from dacli.numerics.design import Design, diagonal, sampled, times
 from dacli.numerics.eigen import leading_eigenpairs
@@ -29,6 +30,8 @@ _FEWEST_ROWS = 64
 _MOST_AXES = 64
 _LEAST_AXIS = 1e-6
 _LEAST_BLOCK = 0.02
+"""As a share of the typical curvature."""
+_ROUNDING = 1e-5
 _LEAST_LOSS = 0.2
 """As a share of the penalty. At the minimum it is more, unless the log odds are over 10."""
 _TONING = 0.8
@@ -91,7 +94,7 @@ class Passes:
 
     def loss(self, point: Array, loss: Loss) -> tuple[float, Array]:
         """Return the loss at this point, and its gradient."""
-        rounded = point.astype(np.float32)
+        rounded = point.astype(np.float32, order="F")  # As the product wants its weights.
         return self.sums(lambda rows: loss(_scores(self._x[rows], rounded), rows))
 
     def sums(self, factors_of: Callable[[slice], tuple[float, Array]]) -> tuple[float, Array]:
@@ -106,12 +109,12 @@ class Passes:
                 total += value
             return total, sums
 
-        totals, sums = zip(*thread_map(add_up, self._bands), strict=True)
-        return sum(totals), sum(sums[1:], sums[0])
+        bands = thread_stream(add_up, self._bands)
+        return reduce(lambda a, b: (a[0] + b[0], a[1] + b[1]), bands)
 
 
-def preconditioner(design: Design, start: Array, curvatures: Array) -> Preconditioner:
-    """Take each output's second derivatives (outputs, `sampled` rows) at the start.
+def preconditioner(design: Design, point: Array, curvatures: Array) -> Preconditioner:
+    """Take each output's second derivatives (outputs, `sampled` rows) at this point.
 
     The rows that bend the loss lie near the boundaries. So along the weights and the bias every
     output gets its own Hessian, while across them the rows' covariance serves all.
@@ -123,14 +126,15 @@ def preconditioner(design: Design, start: Array, curvatures: Array) -> Precondit
     from_penalty = np.mean(design.penalties / diagonal(hessian))
     scales = (totals / typical * (1 - from_penalty) + from_penalty).clip(_LEAST_BLOCK)
 
-    weights = start[:, :-1]
+    weights = point[:, :-1]
     squares, mix = leading_eigenpairs(times(weights, hessian) @ weights.T, _MOST_AXES)
     kept = squares > _LEAST_AXIS * squares[:1]
-    axes = np.zeros((np.count_nonzero(kept) + 1, start.shape[1]))
+    axes = np.zeros((np.count_nonzero(kept) + 1, point.shape[1]))
     axes[:-1, :-1], axes[-1, -1] = (mix / np.sqrt(squares)).T[kept] @ weights, typical**-0.5
     along = sample_scores(design, axes)
     blocks = np.array([(along * each) @ along.T for each in curvatures], float)
-    blocks += (axes[:, :-1] * design.penalties) @ axes[:, :-1].T + _LEAST_BLOCK * np.eye(len(axes))
+    blocks += (axes[:, :-1] * design.penalties) @ axes[:, :-1].T
+    blocks += (_LEAST_BLOCK + _ROUNDING * blocks) * np.eye(len(axes))
     # The second term takes back what `inverse` does along the axes.
     counted = np.diag(np.arange(len(axes)) < len(axes) - 1) / scales[:, :, None]
     corrections = np.linalg.inv(blocks) - counted

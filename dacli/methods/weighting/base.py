@@ -56,12 +56,16 @@ class Weighting(EvidenceFirst):
     def ratios(self, domains: Domains) -> Ratios:
         """Estimate the density ratio."""
 
-    def adapt(self, task: Task) -> Adapted:
+    def _estimated(self, task: Task) -> tuple[Ratios, Discrimination]:
         domains = Domains.of(task)
         with progress("Weights"):
             ratios = self.ratios(domains)
             told = ratios.discrimination or best_discrimination(domains.thinned(_OVERLAP_ROWS))[1]
-        count, auc = domains.source_count, told.auc
+        return ratios, told
+
+    def adapt(self, task: Task) -> Adapted:
+        ratios, told = self._estimated(task)
+        count, auc = len(ratios.values), told.auc
         raw = np.maximum(ratios.values / (ratios.values.mean() or 1), _LEAST_RATIO)
         if not self.convinced(told.p_value, "the domains"):
             raw = np.ones(count)
