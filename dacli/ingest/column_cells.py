@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
@@ -9,13 +10,14 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.core.labels import NO_CLASS, encode
 from dacli.core.memory import require_memory
-from dacli.core.parallel import spans
+from dacli.core.parallel import spans, thread_map
 from dacli.core.recipe import Column
 from dacli.ingest.cells import is_missing, number
 from dacli.ingest.named_table import Table
 from dacli.ingest.rows import column_key
+from dacli.ingest.values import Coded
 
-_ROWS_AT_A_TIME = 2048
+_VALUES_AT_A_TIME = 1 << 17
 _TRUTH = {"true": 1.0, "false": 0.0, "": np.nan}
 
 
@@ -36,38 +38,43 @@ class Cells:
             return np.zeros(len(self.values), dtype=bool)
         return np.array([bool(text) and test(text) for text in self.texts])[self.values]
 
-    @property
+    @cached_property
     def filled(self) -> int:
         return int((~np.isnan(self.values) if self.texts is None else self.where(bool)).sum())
 
 
 def cells_of(table: Table, key: str) -> Cells:
-    series = table.columns[key]
-    if series.dtype.kind in "iuf":
-        return Cells(table, key, series.to_numpy(dtype=np.float64), None)
-    codes, distinct = series.factorize()
-    texts = ["" if is_missing(text) else text.strip() for text in map(str, distinct.tolist())]
-    # pandas gives a missing value the code -1, which picks the last text.
-    return Cells(table, key, codes, [*texts, ""])
+    values = table.columns[key]
+    if not isinstance(values, Coded):
+        return Cells(table, key, values, None)
+    texts = ["" if is_missing(text) else text.strip() for text in values.distinct]
+    # A missing value has the code -1, which picks the last text.
+    return Cells(table, key, values.codes, [*texts, ""])
 
 
 def feature_matrix(table: Table, features: Sequence[Column], remedy: str = "") -> Array:
     """Return the samples; `remedy` is added, with the column's name, to a stray word's error."""
     widths = [1 if column["levels"] is None else len(column["levels"]) for column in features]
-    size = len(table.frame), sum(widths)
+    size = len(table.rows), sum(widths)
     require_memory(8 * size[0] * size[1], table.grid.place, "give fewer rows or columns")
     matrix = np.zeros(size)
     numbers: dict[int, Array] = {}
+    categories = []
     for column, end, width in zip(features, accumulate(widths), widths, strict=True):
         cells, levels = cells_of(table, column_key(column["name"])), column["levels"]
         if levels is None:
             numbers[end - 1] = _numbers(cells, remedy.format(table.names[cells.key]))
         else:
-            _mark_levels(matrix[:, end - width : end], cells, levels)
-    # A few rows at a time stay in the cache while their columns are written.
-    for span in spans(len(matrix), _ROWS_AT_A_TIME):
-        for place, values in numbers.items():
-            matrix[span, place] = values[span]
+            categories.append((matrix[:, end - width : end], cells, levels))
+
+    def write_numbers(span: slice) -> None:
+        # A few rows at a time stay in the cache while they are turned.
+        matrix[span, list(numbers)] = np.array([values[span] for values in numbers.values()]).T
+
+    if numbers:
+        thread_map(write_numbers, spans(len(matrix), max(_VALUES_AT_A_TIME // len(numbers), 1024)))
+    for category in categories:
+        _mark_levels(*category)
     return matrix
 
 

@@ -1,16 +1,19 @@
-"""Delimited text as a data frame, with the checks that pandas does not make."""
+"""Delimited text as a grid, with the checks of its rows."""
 
 import re
-import warnings
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import islice
-from typing import Any
+
+import numpy as np
 
 from dacli.core.errors import InputError
-from dacli.ingest.cells import MISSING, decimal_mark, looks_numeric
+from dacli.ingest.cells import cell_text, decimal_mark, is_missing, looks_numeric, number
+from dacli.ingest.grid import Frame
 from dacli.ingest.rows import Row, split_rows
 from dacli.ingest.text import Text
+from dacli.ingest.values import Values, holds, is_filled, taken, value_at
 
 _DECIMAL_EVIDENCE = 1000
 _TOTAL = re.compile(r"((grand )?totals?|sum|mean|average):?", re.I)
@@ -53,75 +56,74 @@ class Sheet:
             return self.text.decimal
         return decimal_mark([*cells_with("."), *cells_with(",")])
 
-    def parse(self, text_columns: Collection[int], decimal: str) -> Any:
-        return _parse(self, text_columns, decimal)
+    def parse(self, text_columns: Collection[int], decimal: str) -> Frame:
+        """Return the rows that are not empty; the index counts `rows()`."""
+        columns = _columns(self, text_columns, decimal)
+        kept = reduce(np.logical_or, map(is_filled, columns))
+        if not kept.all():
+            # A row of "?" is a sample, though its cells are all missing.
+            kept[[index for index, row in enumerate(self.rows()) if row.filled]] = True
+            columns = [taken(values, kept) for values in columns]
+        frame = Frame(columns, np.flatnonzero(kept))
+        _refuse_closing_row(self, frame)
+        return frame
 
 
-def _parse(sheet: Sheet, text_columns: Collection[int], decimal: str) -> Any:
-    """Return the data frame of the rows that are not empty, its index counting `sheet.rows()`."""
-    import pandas as pd
+def _columns(sheet: Sheet, text_columns: Collection[int], decimal: str) -> list[Values]:
+    from dacli.ingest.delimited import Delimited
 
     _check_widths(sheet, sheet.head)
-    # One column to spare shows rows that are too long, which pandas would cut or shift.
-    columns = range(max(sheet.width, *(len(row.cells) for row in sheet.head)) + 1)
-    lines = sheet.text.lines_from(sheet.head[0].line)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("error", pd.errors.ParserWarning)
-            frame = pd.read_csv(
-                lines,
-                sep=r"\s+" if sheet.delimiter == " " else sheet.delimiter,
-                names=columns,
-                index_col=False,
-                dtype=dict.fromkeys(text_columns, object),
-                keep_default_na=False,
-                na_values={at: [""] if at in text_columns else MISSING for at in columns},
-                decimal=decimal,
-                skipinitialspace=True,
-                skip_blank_lines=False,
-                low_memory=False,
-            )
-    except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
-        _check_widths(sheet, sheet.rows())
+    first = sheet.head[0]
+    words = [
+        at
+        for at, cell in enumerate(first.cells)
+        if not is_missing(cell) and number(cell, decimal) is None
+    ]
+    # Where every row ends in spare delimiters, the text is still regular.
+    layout = Delimited(len(first.cells), decimal, text_columns, words)
+    columns = layout.read(sheet.text, first.line, sheet.delimiter)
+    if columns is None or any(is_filled(spare).any() for spare in columns[sheet.width :]):
+        columns = layout.read_rows(_closed_rows(sheet))
+    if columns is None:
+        raise InputError(f"{sheet.place}: cannot be read as a table; save it again as CSV")
+    return columns[: sheet.width]
+
+
+def _closed_rows(sheet: Sheet) -> Iterator[list[str]]:
+    """Yield the cells of each row, checked for their number and for an open quotation mark."""
+    text = replace(
+        sheet.text, content=f"{sheet.text.lines().read()}\n\n".encode(), encoding="utf_8"
+    )
+    for row in replace(sheet, text=text).rows():
+        if len(row.cells) != sheet.width:
+            _check_widths(sheet, [row])
+        yield row.cells
+    if row.cells:
         raise InputError(
-            f"{sheet.place}: a quotation mark is not closed, or rows end in spare delimiters; "
+            f"{sheet.place}, {text.unit} {row.line}: a quotation mark is not closed; "
             "save the table again as CSV"
-        ) from error
-    if frame.shape[1] > len(frame):
-        # A copy joins the columns into blocks, or each step below is taken per column.
-        frame = frame.copy()
-    is_filled = frame.notna()
-    kept = is_filled.any(axis=1)
-    if not kept.all():
-        # A row of "?" is a sample, though pandas shows it like an empty one.
-        kept |= frame.index.isin([index for index, row in enumerate(sheet.rows()) if row.filled])
-    is_filled = is_filled[kept].to_numpy()
-    # pandas pads a short row, so a gap in the last column calls for a closer look.
-    if is_filled[:, sheet.width :].any() or not is_filled[:, sheet.width - 1].all():
-        _check_widths(sheet, sheet.rows())
-    frame = (frame if kept.all() else frame[kept]).iloc[:, : sheet.width]
-    _refuse_closing_row(sheet, frame)
-    return frame
+        )
 
 
-def _refuse_closing_row(sheet: Sheet, frame: Any) -> None:
-    first, index = frame[0], frame.index
-    last = str(first.iloc[-1])
+def _refuse_closing_row(sheet: Sheet, frame: Frame) -> None:
+    (first, *others), index = frame
+    last = cell_text(value_at(first, -1))
+    is_apart = len(index) > 1 and index[-1] > index[-2] + 1
     if _TOTAL.fullmatch(last.strip()):
         kind = "a row of totals"
-    elif len(frame) > 1 and index[-1] > index[-2] + 1 and _is_remark(frame.iloc[-1]):
+    elif is_apart and len(others) > 1 and _is_remark(last, others):
         kind = "a remark"
     else:
         return
-    if (first == last).sum() == 1:
+    if holds(first, last).sum() == 1:
         raise InputError(
             f"{sheet.place}, {sheet.locate(index[-1], 0)[0]}: {last[:60]!r} looks like {kind}, "
             f"not a sample; delete the {sheet.text.unit}"
         )
 
 
-def _is_remark(row: Any) -> bool:
-    return len(row) > 2 and not looks_numeric(str(row.iloc[0])) and row.iloc[1:].isna().all()
+def _is_remark(last: str, others: list[Values]) -> bool:
+    return not looks_numeric(last) and not any(is_filled(values)[-1] for values in others)
 
 
 def _check_widths(sheet: Sheet, rows: Iterable[Row]) -> None:

@@ -1,9 +1,21 @@
 """What the column logic needs of a table, whichever kind of file it came from."""
 
 from collections.abc import Collection
-from typing import Any, Protocol
+from typing import NamedTuple, Protocol
+
+from dacli.core.arrays import Array
+from dacli.ingest.values import Values
 
 LABEL_NAMES = ("label", "class", "target", "y")
+
+
+class Frame(NamedTuple):
+    """The samples of a table."""
+
+    columns: list[Values]
+    """Numbers as float64, or texts."""
+    rows: Array
+    """What `locate` calls each sample."""
 
 
 class Grid(Protocol):
@@ -34,8 +46,8 @@ class Grid(Protocol):
     def find_decimal(self, text_columns: Collection[int]) -> str | None:
         """Return the decimal mark, if the first rows of the other columns show it."""
 
-    def parse(self, text_columns: Collection[int], decimal: str) -> Any:
-        """Return a data frame of the samples. Its index is what `locate` takes."""
+    def parse(self, text_columns: Collection[int], decimal: str) -> Frame:
+        """Return the samples, with `text_columns` as texts whatever they hold."""
 
     def locate(self, index: int, column: int) -> tuple[str, str]:
         """Return where a cell's row is, such as `line 4`, and the cell as written."""

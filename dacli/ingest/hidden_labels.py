@@ -6,10 +6,13 @@ Its labels would be read as the feature next to the label column, and reach the 
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from dacli.core.errors import InputError
 from dacli.core.labels import label_key
 from dacli.ingest.cells import is_missing, number
 from dacli.ingest.named_table import Table
+from dacli.ingest.values import as_coded
 
 _Values = Counter[float | str]
 
@@ -64,10 +67,11 @@ def _values(tables: Sequence[Table], key: str) -> _Values:
     """Count a column's filled cells, so that text and numbers of the same meaning are equal."""
     values: _Values = Counter()
     for table in tables:
-        for cell, count in table.frame[key].value_counts().items():
-            if isinstance(cell, int | float) and not isinstance(cell, bool):
+        codes, distinct = as_coded(table.columns[key])
+        for cell, count in zip(distinct, np.bincount(codes[codes >= 0]).tolist(), strict=True):
+            if isinstance(cell, float):
                 values[cell] += count
-            elif not is_missing(text := str(cell)):
-                value = number(text, table.decimal or ".")
-                values[label_key(text) if value is None else value] += count
+            elif not is_missing(cell):
+                value = number(cell, table.decimal or ".")
+                values[label_key(cell) if value is None else value] += count
     return values

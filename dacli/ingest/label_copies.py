@@ -8,6 +8,7 @@ import numpy as np
 from dacli.core.arrays import Array
 from dacli.ingest.column_cells import Cells
 from dacli.ingest.named_table import Table
+from dacli.ingest.values import as_coded
 
 _FEWEST_ROWS = 20
 # Where values seldom repeat, each fits one label by chance.
@@ -23,7 +24,7 @@ class LabelCheck:
         self._labelled: dict[str, tuple[Array, Array]] = {}
         """The labelled rows and their labels' codes, by the place of their table."""
         for table in (table for table in tables if label in table.names):
-            codes, distinct = table.frame[label].factorize()
+            codes, distinct = as_coded(table.columns[label or ""])
             rows = np.flatnonzero(codes >= 0)
             if len(distinct) > 1 and len(rows) >= _FEWEST_ROWS:
                 self._labelled[table.grid.place] = rows, codes[rows]
@@ -52,10 +53,9 @@ def _words(name: str) -> list[str]:
 
 
 def _decide(values: Array, labels: Array) -> bool:
-    distinct = np.unique(values)
+    distinct, places = np.unique(values, return_inverse=True)
     if _ROWS_PER_VALUE * len(distinct) > len(values):
         return False
-    places = distinct.searchsorted(values)
     label_of = np.empty(len(distinct), labels.dtype)
     label_of[places] = labels
     return bool((label_of[places] == labels).all())

@@ -127,4 +127,12 @@ def _check_finite(stored: Stored, samples: Array) -> None:
 
 def row_numbers(count: int) -> Array:
     """Return the ids of samples that have no others: 1, 2, ... as text."""
-    return np.arange(1, count + 1).astype(f"U{len(str(count))}")
+    width = len(str(count))
+    # Writing the digits' code points is several times as fast as `astype`.
+    points = np.zeros((count, width), np.uint32)
+    for digits in range(1, width + 1):
+        numbers = np.arange(10 ** (digits - 1), min(10**digits, count + 1), dtype=np.uint32)
+        rows = points[10 ** (digits - 1) - 1 : 10**digits - 1]
+        for place in range(digits):
+            rows[:, digits - 1 - place] = numbers // 10**place % 10 + ord("0")
+    return points.view(f"U{width}").ravel()

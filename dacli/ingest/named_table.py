@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
+from dacli.core.arrays import Array
 from dacli.core.errors import InputError, listing, unknown_name
 from dacli.ingest.grid import LABEL_NAMES, Grid, column_position
 from dacli.ingest.options import ReadOptions
 from dacli.ingest.rows import column_key
+from dacli.ingest.values import Coded, Values
 
 
 @dataclass(frozen=True)
@@ -32,17 +32,13 @@ class Table:
     """Each column's key and its name as written, in the order of the file."""
     decimal: str | None
     """None where the first rows do not show it; a point is then assumed."""
-    frame: Any
-    """A data frame whose columns are the keys."""
-
-    @cached_property
-    def columns(self) -> dict[str, Any]:
-        """The frame's columns, which pandas would make anew at each use."""
-        return dict(self.frame.items())
+    columns: dict[str, Values]
+    rows: Array
+    """What the grid calls each sample."""
 
     def cell_error(self, position: int, key: str, problem: str) -> InputError:
         """Return the error for the cell of sample `position`; `problem` follows its text."""
-        row, cell = self.grid.locate(self.frame.index[position], list(self.names).index(key))
+        row, cell = self.grid.locate(self.rows[position], list(self.names).index(key))
         return InputError(
             f"{self.grid.place}, {row}, column {self.names[key]!r}: {cell.strip()[:60]!r} {problem}"
         )
@@ -76,8 +72,8 @@ def parse_table(
     """Read the cells; `usual_decimal` holds where neither `decimal` nor the cells say more."""
     text_columns = {index for index, key in enumerate(names) if key in text_keys}
     decimal = decimal or grid.find_decimal(text_columns) or usual_decimal
-    frame = grid.parse(text_columns, decimal or ".").set_axis(list(names), axis=1)
-    return Table(grid, names, decimal, frame)
+    columns, rows = grid.parse(text_columns, decimal or ".")
+    return Table(grid, names, decimal, dict(zip(names, columns, strict=True)), rows)
 
 
 def _refuse_open_points(tables: Sequence[Table]) -> None:
@@ -87,8 +83,10 @@ def _refuse_open_points(tables: Sequence[Table]) -> None:
         other = with_commas.get(table.grid.delimiter)
         if other is None or table.decimal or table.grid.delimiter is None:
             continue
-        for key, column in table.frame.select_dtypes("float").items():
-            if (has_point := np.modf(np.abs(column.to_numpy()))[0] > 0).any():
+        for key, column in table.columns.items():
+            if isinstance(column, Coded):
+                continue
+            if (has_point := np.modf(np.abs(column))[0] > 0).any():
                 problem = (
                     f"could have decimals or thousands, as {other.grid.place} has decimal commas; "
                     "add --decimal , for thousands, or save both files alike"

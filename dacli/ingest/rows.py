@@ -32,7 +32,7 @@ def split_rows(text: Text, delimiter: str) -> Iterator[Row]:
     """Yield every row, empty ones too. A space as the delimiter stands for any run of blanks."""
     lines = text.lines()
     reader = csv.reader(
-        (line.replace("\t", " ").strip() for line in lines) if delimiter == " " else lines,
+        (line.replace("\t", " ").strip() + "\n" for line in lines) if delimiter == " " else lines,
         delimiter=delimiter,
         skipinitialspace=True,
     )

@@ -6,13 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from dacli.core.errors import InputError, listing
-from dacli.ingest.cells import cell_text
 from dacli.ingest.formats import PARQUET_SUFFIXES, is_workbook, suffix_of
 from dacli.ingest.frame import Sheet
 from dacli.ingest.grid import LABEL_NAMES
 from dacli.ingest.layout import DataFile
 from dacli.ingest.options import ReadOptions
-from dacli.ingest.parquet import read_parquet
 from dacli.ingest.rows import Row, column_key, find_delimiter, split_rows
 from dacli.ingest.sheet import open_sheet
 from dacli.ingest.text import Text, read_text
@@ -28,6 +26,8 @@ def open_sources(
     Of a workbook's sheets, those with a `wanted` column, or else with the labels, come first.
     """
     if suffix_of(file.path) in PARQUET_SUFFIXES:
+        from dacli.ingest.parquet import read_parquet
+
         return {file.name: read_parquet(file.path)}
     if not is_workbook(file.path):
         return {file.name: read_text(file.path, options.encoding)}
@@ -55,9 +55,8 @@ def read_rows(path: Path, encoding: str | None = None) -> Iterator[Row]:
         yield from split_rows(source, find_delimiter(source))
         return
     yield Row(0, source.header)
-    cells = source.frame.astype(object).where(source.frame.notna(), "")
-    for number, row in enumerate(cells.itertuples(index=False), 1):
-        yield Row(number, list(map(cell_text, row)))
+    for row in range(source.height):
+        yield Row(row + 1, [source.locate(row, column)[1] for column in range(source.width)])
 
 
 def _choose(

@@ -20,6 +20,7 @@ from dacli.ingest.layout import DataFile
 from dacli.ingest.matrices import row_numbers
 from dacli.ingest.named_table import Roles, Table, parse_tables
 from dacli.ingest.options import ReadOptions
+from dacli.ingest.values import as_coded, holds
 
 # The label 1,0 is the label 1, as 1.0 is.
 _WHOLE_WITH_COMMA = re.compile(r"^(-?[0-9]+),0+$")
@@ -69,10 +70,10 @@ def _refuse_second_header(table: Table, label: str | None) -> None:
     """Files that were joined end to end each bring their header."""
     if table.grid.header is None or label not in table.names or len(table.names) < 2:
         return
-    rows = np.flatnonzero(table.frame[label].isin([table.names[label]]))
+    rows = np.flatnonzero(holds(table.columns[label], table.names[label]))
     for key, name in zip(table.names, table.grid.header, strict=True):
         if name:
-            rows = rows[table.frame[key].iloc[rows].isin([name]).to_numpy()]
+            rows = rows[holds(table.columns[key], name)[rows]]
         if not len(rows):
             return
     raise table.cell_error(int(rows[0]), label, "is part of a second header; delete that row")
@@ -114,8 +115,8 @@ def _groups(file: DataFile, table: Table, roles: Roles) -> dict[str, Array | sli
 
 
 def _texts(table: Table, key: str) -> Array:
-    codes, distinct = table.frame[key].factorize()
-    texts = [text.strip() for text in distinct.tolist()]
+    codes, distinct = as_coded(table.columns[key])
+    texts = [text.strip() for text in distinct]
     if table.decimal == ",":
         texts = [_WHOLE_WITH_COMMA.sub(r"\1", text) for text in texts]
     for code, text in enumerate(texts):
@@ -124,7 +125,7 @@ def _texts(table: Table, key: str) -> Array:
             if is_error(text):
                 problem = "is the result of a formula that failed; correct it"
             raise table.cell_error(int((codes == code).argmax()), key, problem)
-    # pandas gives an empty cell the code -1, which picks the last text.
+    # An empty cell has the code -1, which picks the last text.
     return np.array([*texts, ""])[codes]
 
 

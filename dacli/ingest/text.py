@@ -45,13 +45,15 @@ class Text:
 
 
 def read_text(path: Path, encoding: str | None = None) -> Text:
-    from charset_normalizer import from_bytes
-
     try:
         "a".encode(encoding or "utf_8")
     except LookupError:
         raise InputError(f"--encoding {encoding}: unknown; name one such as cp1251") from None
     content = _unpacked(path)
+    if not encoding and content.isascii() and b"\0" not in content:
+        return Text(str(path), content, "utf_8", ())
+    from charset_normalizer import from_bytes
+
     candidates = [encoding] if encoding else _ENCODINGS
     if encoding and not encoding.lower().startswith("utf"):
         # The flag is about the files that are not Unicode, and others may lie beside them.

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from dacli.core.errors import InputError
 from dacli.ingest.cells import cell_text, decimal_mark
+from dacli.ingest.grid import Frame
+from dacli.ingest.values import Coded, Values, as_coded, is_filled, value_at
 
 _DECIMAL_ROWS = 200
 
@@ -15,65 +16,44 @@ _DECIMAL_ROWS = 200
 @dataclass(frozen=True)
 class TypedGrid:
     place: str
-    frame: Any
+    header: list[str]
+    columns: list[Values]
+    coded_columns: Collection[int]
     index_columns: Collection[int] = ()
     notes: tuple[str, ...] = ()
     delimiter: None = None
 
     def __post_init__(self) -> None:
-        if not self.frame.size:
+        if not (self.columns and self.height):
             raise InputError(f"{self.place}: has no rows or no columns; fill it or leave it out")
 
     @property
-    def header(self) -> list[str]:
-        return [cell_text(name).strip() for name in self.frame.columns]
-
-    @property
     def width(self) -> int:
-        return int(self.frame.shape[1])
+        return len(self.columns)
 
     @property
-    def coded_columns(self) -> list[int]:
-        return [
-            column
-            for column, dtype in enumerate(self.frame.dtypes)
-            if dtype == "category" and dtype.categories.dtype.kind in "iuf"
-        ]
+    def height(self) -> int:
+        return len(is_filled(self.columns[0]))
 
     def find_decimal(self, text_columns: Collection[int]) -> str | None:
+        head = range(min(self.height, _DECIMAL_ROWS))
         return decimal_mark(
             cell
-            for column, dtype in enumerate(self.frame.dtypes)
-            if dtype.kind == "O" and column not in text_columns
-            for cell in self.frame.iloc[:_DECIMAL_ROWS, column]
+            for column, values in enumerate(self.columns)
+            if isinstance(values, Coded) and column not in text_columns
+            for cell in (value_at(values, row) for row in head)
             if isinstance(cell, str)
         )
 
-    def parse(self, text_columns: Collection[int], decimal: str) -> Any:
-        import pandas as pd
-
-        columns = {}
-        for column, (name, series) in enumerate(self.frame.items()):
-            if series.dtype.kind in "iuf" and column not in text_columns:
-                columns[column] = series.to_numpy(dtype=np.float64, na_value=np.nan)
+    def parse(self, text_columns: Collection[int], decimal: str) -> Frame:
+        columns: list[Values] = []
+        for column, values in enumerate(self.columns):
+            if isinstance(values, Coded) or column in text_columns:
+                coded = as_coded(values)
+                columns.append(coded.renamed([cell_text(each, decimal) for each in coded.distinct]))
             else:
-                columns[column] = self._as_text(name, series, decimal)
-        return pd.DataFrame(columns, copy=False)
+                columns.append(values.astype(np.float64, copy=False))
+        return Frame(columns, np.arange(self.height))
 
     def locate(self, index: int, column: int) -> tuple[str, str]:
-        return f"row {index + 1}", cell_text(self.frame.iloc[index, column])
-
-    def _as_text(self, name: object, series: Any, decimal: str) -> Any:
-        import pandas as pd
-
-        try:
-            codes, distinct = series.factorize()
-        except (TypeError, NotImplementedError) as error:
-            raise InputError(
-                f"{self.place}, column {name!r}: its cells hold several values each; "
-                "give every value a column, or leave the column out"
-            ) from error
-        # Values that differ, such as 1 and "1", can have one text.
-        places, texts = pd.factorize(np.array([cell_text(each, decimal) for each in distinct], "O"))
-        # pandas gives a missing value the code -1, which picks the last place.
-        return pd.Categorical.from_codes(np.append(places, -1)[codes], texts)
+        return f"row {index + 1}", cell_text(value_at(self.columns[column], index))

@@ -66,7 +66,15 @@ def _as_text(place: str, sheet: Any, decimal: str | None) -> Text:
     content = io.StringIO()
     content.write("\n" * sheet.start[0])
     writer = csv.writer(content, delimiter=_DELIMITER, lineterminator="\n")
-    writer.writerows([_cell(cell, decimal or ".") for cell in row] for row in rows)
+    mark = decimal or "."
+    # The writer itself spells a fraction with a point, and most cells are such.
+    writer.writerows(
+        [
+            cell if mark == "." and type(cell) is float and cell % 1 else _cell(cell, mark)
+            for cell in row
+        ]
+        for row in rows
+    )
     return Text(place, content.getvalue().encode(), "utf_8", (), _DELIMITER, decimal, "row")
 
 

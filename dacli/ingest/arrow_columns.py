@@ -1,0 +1,40 @@
+"""Arrow's columns as NumPy's, without `to_numpy`, which spends a quarter second loading pandas."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from dacli.core.arrays import Array
+from dacli.core.parallel import job_count
+from dacli.ingest.values import Coded, Values
+
+
+def use_threads() -> bool:
+    """Hold Arrow to `--jobs`, and return its readers' option of this name."""
+    pa.set_cpu_count(job_count())
+    return job_count() > 1
+
+
+def is_numeric(kind: Any) -> bool:
+    return pa.types.is_floating(kind) or pa.types.is_integer(kind)
+
+
+def values_of(array: Any) -> Values:
+    if pa.types.is_null(array.type):
+        return Coded(np.full(len(array), -1), [])
+    if is_numeric(array.type):
+        return numbers_of(array)
+    coded = array if pa.types.is_dictionary(array.type) else array.dictionary_encode()
+    return Coded(numbers_of(coded.indices, missing=np.int64(-1)), coded.dictionary.to_pylist())
+
+
+def numbers_of(array: Any, missing: Any = np.nan) -> Array:
+    """Read the buffers as Arrow's columnar format lays them out."""
+    valid, data = array.buffers()
+    end = array.offset + len(array)
+    numbers = np.frombuffer(data or b"", array.type.to_pandas_dtype(), end)[array.offset :]
+    if not array.null_count:
+        return numbers
+    bits = np.unpackbits(np.frombuffer(valid, np.uint8), count=end, bitorder="little")
+    return np.where(bits[array.offset :], numbers, missing)

@@ -1,0 +1,83 @@
+"""Text that Arrow's parser does not take as it stands, and the way from its columns to NumPy."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from numpy.testing import assert_array_equal
+
+from dacli.core.errors import InputError
+from dacli.ingest.arrow_columns import numbers_of
+from dacli.ingest.matrices import row_numbers
+
+# More than the rows that are looked at beforehand.
+HEAD = "u,kind,label\n" + "1.5,red,a\n2.5,blue,b\n" * 150
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "row"),
+    [
+        (",", '7, "red", "a"'),
+        (",", "7,red,a,,,"),
+        (",", "  \n7,red,a\n \n"),
+        (",", ",,\n  7 , red,a"),
+        (" ", "7   red\ta"),
+        (" ", " 7 red a"),
+        (" ", "7 red a "),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_late_irregular_row_is_read_like_the_others(write, read, delimiter, row, line_end):
+    text = (HEAD.replace(",", delimiter) + row).replace("\n", line_end)
+    (domain,) = read(write("t.csv", text)).domains
+    assert domain.samples[299:].tolist() == [[2.5, 1, 0], [7, 0, 1]]
+    assert domain.labels[299:].tolist() == ["b", "a"]
+
+
+@pytest.mark.parametrize("cell", ["0x1F", "2020-01-01", "12:30:00", "x"])
+def test_a_late_word_among_whole_numbers_is_named(write, read, cell):
+    with pytest.raises(InputError, match=f"line 302, column 'u': '{cell}' is not a number"):
+        read(write("t.csv", HEAD.replace(".5", "") + f"{cell},red,a\n"))
+
+
+@pytest.mark.parametrize("rest", ["", "\n", "\n1,red,b\n"])
+def test_a_quotation_mark_left_open_in_the_last_column(write, read, rest):
+    with pytest.raises(InputError, match="line 302: a quotation mark is not closed"):
+        read(write("t.csv", HEAD + '1,red,"a' + rest))
+
+
+def test_numbers_come_back_to_the_last_bit(write, read):
+    x = np.random.default_rng(0).lognormal(0, 30, 500)
+    text = "u,label\n" + "".join(f"{value!r},a\n" for value in x.tolist())
+    assert_array_equal(read(write("t.csv", text)).domains[0].samples[:, 0], x)
+
+
+def test_a_long_table_keeps_its_order_and_its_late_levels(write, read):
+    kinds = np.arange(150_000) // 60_000
+    text = "u,kind,label\n" + "".join(f"{at}.5,k{kind},a\n" for at, kind in enumerate(kinds))
+    expected = np.column_stack([np.arange(len(kinds)) + 0.5, np.eye(3)[kinds]])
+    assert_array_equal(read(write("t.csv", text)).domains[0].samples, expected)
+
+
+@pytest.mark.parametrize("kind", ["int8", "uint32", "int64", "float32", "float64"])
+@pytest.mark.parametrize("part", [slice(None), slice(1, 3), slice(9, 19), slice(5, 5)])
+def test_buffers_are_read_as_arrow_reads_them(kind, part):
+    array = pa.array([at if at % 3 else None for at in range(20)], kind)[part]
+    assert_array_equal(numbers_of(array), array.to_numpy(zero_copy_only=False))
+
+
+@pytest.mark.parametrize("count", [0, 1, 9, 10, 1234])
+def test_row_numbers(count):
+    assert row_numbers(count).tolist() == [str(at + 1) for at in range(count)]
+
+
+def test_a_table_is_read_without_loading_pandas(write, tmp_path):
+    code = (
+        "import sys, pathlib; from dacli.ingest import *\n"
+        "read_dataset(survey([Input(pathlib.Path(sys.argv[1]))], ReadOptions()))\n"
+        "assert 'pandas' not in sys.modules"
+    )
+    write("t.csv", HEAD + '?,"",a')
+    subprocess.run([sys.executable, "-c", code, tmp_path / "t.csv"], check=True)
