@@ -20,11 +20,14 @@ def is_numeric(kind: Any) -> bool:
     return pa.types.is_floating(kind) or pa.types.is_integer(kind)
 
 
-def values_of(array: Any) -> Values:
-    if pa.types.is_null(array.type):
-        return Coded(np.full(len(array), -1), [])
-    if is_numeric(array.type):
-        return numbers_of(array)
+def values_of(column: Any) -> Values:
+    """Take a chunked array."""
+    if is_numeric(column.type):
+        parts = list(map(numbers_of, column.chunks)) or [np.empty(0)]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+    if pa.types.is_null(column.type):
+        return Coded(np.full(len(column), -1), [])
+    array = column.combine_chunks()
     coded = array if pa.types.is_dictionary(array.type) else array.dictionary_encode()
     return Coded(numbers_of(coded.indices, missing=np.int64(-1)), coded.dictionary.to_pylist())
 

@@ -16,8 +16,6 @@ from dacli.ingest.text import Text
 from dacli.ingest.values import Coded, Values
 
 _CODED_TEXT = pa.dictionary(pa.int32(), pa.string())
-_NULLS = [" " * spaces + word for spaces in range(32) for word in MISSING]
-_LOOSE_BLANKS = b"  ", b"\t", b"\n ", b"\r ", b" \n", b" \r"
 _HEX = re.compile(b"0[xX]")
 _TRUTH = {"true", "false"}
 _LEAST_BLOCK = 1 << 20
@@ -46,12 +44,11 @@ class Delimited:
             end -= 1
         is_quoted = content.find(b'"', start) >= 0
         # To Arrow, a quotation mark after a space is text, and each space is a delimiter.
-        traps = [*[b' "'] * is_quoted, *_LOOSE_BLANKS * (delimiter == " ")]
-        if any(content.find(trap, max(start - 1, 0), end) >= 0 for trap in traps):
+        if is_quoted and (delimiter == " " or content.find(b' "', start) >= 0):
             return None
-        if delimiter == " " and b" " in (content[start : start + 1], content[end - 1 : end]):
-            return None
-        body = memoryview(content)[start:end]
+        body: bytes | memoryview = memoryview(content)[start:end]
+        if delimiter == " ":
+            body = b"\n".join(b" ".join(line.split()) for line in bytes(body).splitlines())
         return self._columns(body, delimiter, is_quoted)
 
     def read_rows(self, rows: Iterable[list[str]]) -> list[Values] | None:
@@ -96,6 +93,8 @@ class Delimited:
         names = list(map(str, range(self.width)))
         types = dict.fromkeys(names if others else (), others)
         block = min(max(_BLOCK_PER_COLUMN * self.width, _LEAST_BLOCK), 1 << 30)
+        # Each column keeps a table of these spellings. One that lacks a spelling is read as text.
+        spaces = min(max(10_000 // self.width, 2), 32)
         return arrow_csv.read_csv(
             buffer,
             arrow_csv.ReadOptions(use_threads=use_threads(), block_size=block, column_names=names),
@@ -104,13 +103,13 @@ class Delimited:
             ),
             arrow_csv.ConvertOptions(
                 column_types=types | {names[at]: _CODED_TEXT for at in texts},
-                null_values=_NULLS,
+                null_values=[" " * count + word for count in range(spaces) for word in MISSING],
                 decimal_point=self.decimal,
             ),
         )
 
     def _values(self, at: int, column: Any) -> Values:
-        values = values_of(column.combine_chunks())
+        values = values_of(column)
         if not isinstance(values, Coded):
             return values
         missing = ("",) if at in self.labels else MISSING

@@ -34,9 +34,7 @@ def read_parquet(path: Path) -> TypedGrid:
         columns: list[tuple[str, Values]] = []
         unread = []
         for name, column in zip(table.column_names, table.columns, strict=True):
-            found = _columns(
-                name, column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-            )
+            found = _columns(name, column)
             columns += found.items()
             unread += [] if found else [name]
     notes = (f"Columns left out as bytes or uneven lists: {listing(unread)}.",) if unread else ()
@@ -68,17 +66,18 @@ def _memory(layout: Any) -> int:
 
 def _columns(name: str, column: Any) -> dict[str, Values]:
     """Return the column; or one per place, where each cell lists equally many numbers."""
-    if column.type == pa.uuid():
-        codes, distinct = as_coded(values_of(column.storage))
-        return {name: Coded(codes, [UUID(bytes=each) for each in distinct])}
-    if isinstance(column, pa.ExtensionArray):
-        column = column.storage
+    if isinstance(extension := column.type, pa.BaseExtensionType):
+        column = pa.chunked_array([each.storage for each in column.chunks], extension.storage_type)
+        if extension == pa.uuid():
+            codes, distinct = as_coded(values_of(column))
+            return {name: Coded(codes, [UUID(bytes=each) for each in distinct])}
     kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
     if pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind):
-        lengths = column.value_lengths().unique().to_pylist()
+        lists = column.combine_chunks()
+        lengths = lists.value_lengths().unique().to_pylist()
         if not is_numeric(kind.value_type) or len(lengths) != 1 or not lengths[0]:
             return {}
-        rows = numbers_of(column.flatten()).reshape(len(column), -1)
+        rows = numbers_of(lists.flatten()).reshape(len(column), -1)
         return {f"{name}[{at}]": values for at, values in enumerate(rows.T)}
     if pa.types.is_nested(kind) or (_holds_bytes(kind) and not _is_text(column)):
         return {}

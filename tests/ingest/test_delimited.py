@@ -56,8 +56,8 @@ def test_numbers_come_back_to_the_last_bit(write, read):
 
 def test_a_long_table_keeps_its_order_and_its_late_levels(write, read):
     kinds = np.arange(150_000) // 60_000
-    text = "u,kind,label\n" + "".join(f"{at}.5,k{kind},a\n" for at, kind in enumerate(kinds))
-    expected = np.column_stack([np.arange(len(kinds)) + 0.5, np.eye(3)[kinds]])
+    text = "u,kind,label\n" + "".join(f"{2 * at},k{kind},a\n" for at, kind in enumerate(kinds))
+    expected = np.column_stack([2 * np.arange(len(kinds)), np.eye(3)[kinds]])
     assert_array_equal(read(write("t.csv", text)).domains[0].samples, expected)
 
 
