@@ -113,11 +113,13 @@ class Delimited:
         if not isinstance(values, Coded):
             return values
         missing = ("",) if at in self.labels else MISSING
-        texts = (
-            text.lstrip(" ").replace("\r\n", "\n").replace("\r", "\n") for text in values.distinct
-        )
-        names = [None if text in missing else text for text in texts]
+        names = [None if text in missing else text for text in map(_cleaned, values.distinct)]
         if at not in self.labels and all(name is None or name.lower() in _TRUTH for name in names):
             # Spelled as they come from typed files.
             names = [name and name.capitalize() for name in names]
         return values.renamed(names)
+
+
+def _cleaned(text: str) -> str:
+    """Fixed-width exports fill their cells up with NUL."""
+    return text.lstrip(" ").rstrip("\0").replace("\r\n", "\n").replace("\r", "\n")
