@@ -32,6 +32,9 @@ class GaussianKernel:
         """Return rows (a, 1, -|a|^2 / 2)."""
         extended = np.ones((len(x), x.shape[1] + 2), np.result_type(x, self._center))
         centred = np.subtract(x, self._center, out=extended[:, :-2])
+        # The square of an absurd value would overflow.
+        largest = np.sqrt(np.finfo(extended.dtype).max / (4 * x.shape[1]))
+        centred.clip(-largest, largest, out=centred)
         extended[:, -1] = np.einsum("ij,ij->i", centred, centred, dtype=float) / -2
         return extended
 

@@ -74,3 +74,12 @@ def test_the_kernel_far_from_the_origin():
     x, new = (np.float32(blobs(seed)[0] + 1e4) for seed in (0, 1))
     expected = np.exp(-0.1 * cdist(new, x, "sqeuclidean"))
     assert_allclose(GaussianKernel(x, 0.1).of(new), expected, atol=1e-5)
+
+
+def test_an_absurd_row_is_far_from_all_others():
+    x, y = blobs()
+    x = x.astype(np.float32)
+    absurd = np.vstack([np.full_like(x[:1], 1e30), x[1:]])
+    assert GaussianKernel(x, 0.1).of(absurd)[0].max() < 1e-300
+    model = svm.SupportVectors().fit(labeled(absurd, y), 0)
+    assert_allclose(model.probabilities(Rows.of(absurd)).sum(axis=1), 1)
