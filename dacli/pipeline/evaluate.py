@@ -8,6 +8,7 @@ from dacli.core.arrays import Array
 from dacli.core.errors import InputError, listing
 from dacli.evaluation.audited import audited_score
 from dacli.evaluation.scores import Score, score, score_notes
+from dacli.ingest.last_change import last_change
 from dacli.pipeline.predict import Predictions
 from dacli.pipeline.roles import require_dataset
 from dacli.pipeline.runs import SOURCE_ONLY, find_runs, run_problem
@@ -57,6 +58,11 @@ def evaluate(
         )
     scored = [_scored(workdir, run, label_file, notes) for run in runs if run not in lacking]
     estimated = _estimated(workdir, lacking, notes) if lacking else []
+    if not label_file and _inputs_were_edited(workdir):
+        notes.append(
+            "the input files have changed; these figures are for the old copy and its labels, "
+            "until `dacli preprocess`"
+        )
     return Evaluation(scored, list(dict.fromkeys(notes)), estimated)
 
 
@@ -94,6 +100,16 @@ def _estimated(workdir: Workdir, runs: list[RunEntry], notes: list[str]) -> list
         EstimatedRun(each, estimate, run_problem(workdir, each.run))
         for each, estimate in zip(predictions, found, strict=True)
     ]
+
+
+def _inputs_were_edited(workdir: Workdir) -> bool:
+    dataset = require_dataset(workdir)
+    stored = min(last_change(workdir.path / each["labels"]) for each in dataset["domains"])
+    if all(last_change(workdir.locate(each["path"])) < stored for each in dataset["inputs"]):
+        return False
+    from dacli.pipeline.inputs import survey_again
+
+    return survey_again(workdir, dataset)[0] == "changed"
 
 
 def _target_now(workdir: Workdir, run: RunEntry) -> DomainEntry:

@@ -57,6 +57,17 @@ def test_content_decides_and_time_stamps_do_not(dacli):
     assert "ot (out of date)" in dacli("evaluate ot").out
 
 
+def test_evaluate_tells_when_the_labels_in_the_file_are_newer_than_its_own(dacli):
+    dacli(RUN)
+    Path("b.npz").touch()
+    assert "have changed" not in dacli("evaluate").err
+    target = dict(np.load("b.npz"))
+    np.savez("b", X=target["X"], y=target["y"][::-1])
+    assert "the input files have changed" in dacli("evaluate").err
+    dacli("preprocess a.npz b.npz")
+    assert "have changed" not in dacli("evaluate").err
+
+
 def test_new_source_labels_outdate_a_run_but_new_target_labels_only_rescore_it(dacli):
     before = dacli(f"{RUN} --format json").json["runs"][1]["accuracy"]
     x, y = blobs(1, shift=1.5)
