@@ -44,7 +44,7 @@ class Grower:
 
     def grow(self, gradients: Array, curvatures: Array, scores: Array) -> Array:
         """Return a tree's nodes, and add the value of each row's leaf to its score."""
-        # Sums of float32 values are exact in float64, so equally good splits tie exactly.
+        # Sums of float32 values are seldom rounded in float64, so equally good splits tie.
         slopes = np.stack([gradients, curvatures], axis=1, dtype=np.float32)
         nodes = np.zeros(2 * len(self._histograms) - 1, _NODE)
         order = np.tile(np.arange(len(scores), dtype=np.uint32), (2, 1))
@@ -78,6 +78,7 @@ def _grow_on(
     A node of over `most_rows` is returned instead, to be summed on several threads.
     """
     while True:
+        # The node is the root, or one of the last two.
         leaves = (summed + 3) // 2
         size, part = 2 * leaves - 1, histograms[leaves - 1]
         if summed:
@@ -107,7 +108,7 @@ def _grow_on(
         nodes[summed]["histogram"] = leaves
         if min(middle - start, end - middle) > most_rows:
             return summed
-        first = np.int64(0)
+        first = np.int64(0)  # For a literal, numba would compile the function once more.
         _sum_rows(summed, first, len(codes), codes, starts, slopes, order, nodes, histograms)
 
 

@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from dacli.core.errors import InputError
+from dacli.ingest import delimited
 from dacli.ingest.arrow_columns import numbers_of
 from dacli.ingest.matrices import row_numbers
 
@@ -60,6 +61,18 @@ def test_a_long_table_keeps_its_order_and_its_late_levels(write, read):
     text = "u,kind,label\n" + "".join(f"{2 * at},k{kind},a\n" for at, kind in enumerate(kinds))
     expected = np.column_stack([2 * np.arange(len(kinds)), np.eye(3)[kinds]])
     assert_array_equal(read(write("t.csv", text)).domains[0].samples, expected)
+
+
+@pytest.mark.parametrize("cell", ["red", '"r,e\r\nd"', '5" pipe'])
+def test_where_the_parser_cuts_the_text_has_no_effect(write, read, monkeypatch, cell):
+    rows = (f"{at * at},{cell},a\r\n" + "\r\n?,?,\r\n" * (at % 3 == 0) for at in range(12))
+    name = write("t.csv", "u,kind,label\r\n" + "".join(rows))
+    expected = read(name).domains[0].samples
+    assert len(expected) == 16
+    monkeypatch.setattr(delimited, "_BLOCK_PER_COLUMN", 0)
+    for size in range(24, 64):
+        monkeypatch.setattr(delimited, "_LEAST_BLOCK", size)
+        assert_array_equal(read(name).domains[0].samples, expected)
 
 
 @pytest.mark.parametrize("kind", ["int8", "uint32", "int64", "float32", "float64"])
