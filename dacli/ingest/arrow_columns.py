@@ -28,8 +28,19 @@ def values_of(column: Any) -> Values:
     if pa.types.is_null(column.type):
         return Coded(np.full(len(column), -1), [])
     array = column.combine_chunks()
+    if pa.types.is_decimal(array.type) and array.type.bit_width < 128:
+        # Arrow cannot encode the narrow ones.
+        array = array.cast(pa.decimal128(array.type.precision, array.type.scale))
     coded = array if pa.types.is_dictionary(array.type) else array.dictionary_encode()
-    return Coded(numbers_of(coded.indices, missing=np.int64(-1)), coded.dictionary.to_pylist())
+    return Coded(numbers_of(coded.indices, missing=np.int64(-1)), _listed(coded.dictionary))
+
+
+def _listed(array: Any) -> list[Any]:
+    try:
+        return list(array.to_pylist())
+    except OverflowError:
+        # Databases mark an open end by a date that Python's calendar may not reach.
+        return _listed(array.cast(pa.string()))
 
 
 def numbers_of(array: Any, missing: Any = np.nan) -> Array:

@@ -46,6 +46,28 @@ def test_numbers_saved_as_categories_stay_categories(read):
     assert dataset.domains[0].labels.tolist() == ["007", "NA"]
 
 
+@pytest.mark.skipif(not hasattr(pa, "decimal32"), reason="older Arrow lacks these types")
+@pytest.mark.parametrize("bits", [32, 64, 128, 256])
+def test_decimals_of_every_width(read, bits):
+    prices = pa.array([Decimal("1.50"), None], getattr(pa, f"decimal{bits}")(5, 2))
+    pq.write_table(pa.table({"price": prices, "label": ["a", "b"]}), "t.parquet")
+    np.testing.assert_array_equal(read("t.parquet").domains[0].samples, [[1.5], [np.nan]])
+
+
+@pytest.mark.parametrize(
+    ("kind", "open_end"),
+    [
+        (pa.timestamp("ms", "Europe/Paris"), 253_402_300_799_000),
+        (pa.timestamp("us"), 2**63 - 1),
+        (pa.date32(), 2**31 - 1),
+    ],
+)
+def test_a_date_beyond_the_year_9999(read, kind, open_end):
+    until = pa.array([0, 1, open_end], kind)
+    pq.write_table(pa.table({"x": [1, 5, 2], "until": until, "label": list("aba")}), "t.parquet")
+    assert read("t.parquet").columns == ("x",)
+
+
 def test_lists_and_structures_give_a_column_per_number(read):
     columns = {
         "vector": [[1.5, 2], [3, None]],
