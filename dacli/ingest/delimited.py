@@ -19,6 +19,7 @@ _CODED_TEXT = pa.dictionary(pa.int32(), pa.string())
 _HEX = re.compile(b"0[xX]")
 _TRUTH = {"true", "false"}
 _LEAST_BLOCK = 1 << 20
+_LARGEST_BLOCK = 1 << 30
 _BLOCK_PER_COLUMN = 1 << 12
 
 
@@ -49,7 +50,8 @@ class Delimited:
         body: bytes | memoryview = memoryview(content)[start:end]
         if delimiter == " ":
             body = b"\n".join(b" ".join(line.split()) for line in bytes(body).splitlines())
-        return self._columns(body, delimiter, is_quoted)
+        block = max(_BLOCK_PER_COLUMN * self.width, _LEAST_BLOCK)
+        return self._columns(body, delimiter, is_quoted, block)
 
     def read_rows(self, rows: Iterable[list[str]]) -> list[Values] | None:
         """Write these rows as regular text, and read that."""
@@ -57,16 +59,24 @@ class Delimited:
         lines = io.TextIOWrapper(content, "utf_8", newline="")
         csv.writer(lines).writerows((row + [""] * self.width)[: self.width] for row in rows)
         lines.flush()
-        return self._columns(content.getvalue()[:-2], ",", is_quoted=True)
+        # A row has to fit in a block, and one of these may be of any length.
+        return self._columns(content.getvalue()[:-2], ",", True, _LARGEST_BLOCK)
 
     def _columns(
-        self, body: bytes | memoryview, delimiter: str, is_quoted: bool
+        self, body: bytes | memoryview, delimiter: str, is_quoted: bool, block: int
     ) -> list[Values] | None:
         # A quotation mark that is never closed shows by swallowing an added empty row.
         buffer = pa.py_buffer(b"".join([body, b"\n\n"]) if is_quoted else body)
+        names = list(map(str, range(self.width)))
+        reading = arrow_csv.ReadOptions(
+            use_threads=use_threads(), block_size=min(block, _LARGEST_BLOCK), column_names=names
+        )
+        parsing = arrow_csv.ParseOptions(
+            delimiter=delimiter, newlines_in_values=is_quoted, ignore_empty_lines=False
+        )
 
         def parsed(texts: Collection[int], others: Any = None) -> Any:
-            return self._parsed(buffer, delimiter, is_quoted, texts, others)
+            return arrow_csv.read_csv(buffer, reading, parsing, self._types(names, texts, others))
 
         texts = {*self.labels, *self.words}
         try:
@@ -86,26 +96,15 @@ class Delimited:
             table = table.slice(0, len(table) - 1)
         return [self._values(at, column) for at, column in enumerate(table.columns)]
 
-    def _parsed(
-        self, buffer: Any, delimiter: str, is_quoted: bool, texts: Collection[int], others: Any
-    ) -> Any:
+    def _types(self, names: list[str], texts: Collection[int], others: Any) -> Any:
         """With `others` None, Arrow finds the other columns' types, which takes more memory."""
-        names = list(map(str, range(self.width)))
         types = dict.fromkeys(names if others else (), others)
-        block = min(max(_BLOCK_PER_COLUMN * self.width, _LEAST_BLOCK), 1 << 30)
         # Each column keeps a table of these spellings. One that lacks a spelling is read as text.
         spaces = min(max(10_000 // self.width, 2), 32)
-        return arrow_csv.read_csv(
-            buffer,
-            arrow_csv.ReadOptions(use_threads=use_threads(), block_size=block, column_names=names),
-            arrow_csv.ParseOptions(
-                delimiter=delimiter, newlines_in_values=is_quoted, ignore_empty_lines=False
-            ),
-            arrow_csv.ConvertOptions(
-                column_types=types | {names[at]: _CODED_TEXT for at in texts},
-                null_values=[" " * count + word for count in range(spaces) for word in MISSING],
-                decimal_point=self.decimal,
-            ),
+        return arrow_csv.ConvertOptions(
+            column_types=types | {names[at]: _CODED_TEXT for at in texts},
+            null_values=[" " * count + word for count in range(spaces) for word in MISSING],
+            decimal_point=self.decimal,
         )
 
     def _values(self, at: int, column: Any) -> Values:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
 
@@ -83,26 +83,17 @@ def _columns(sheet: Sheet, text_columns: Collection[int], decimal: str) -> list[
     layout = Delimited(len(first.cells), decimal, text_columns, words)
     columns = layout.read(sheet.text, first.line, sheet.delimiter)
     if columns is None or any(is_filled(spare).any() for spare in columns[sheet.width :]):
-        columns = layout.read_rows(_closed_rows(sheet))
+        columns = layout.read_rows(_checked_rows(sheet))
     if columns is None:
         raise InputError(f"{sheet.place}: cannot be read as a table; save it again as CSV")
     return columns[: sheet.width]
 
 
-def _closed_rows(sheet: Sheet) -> Iterator[list[str]]:
-    """Yield the cells of each row, checked for their number and for an open quotation mark."""
-    text = replace(
-        sheet.text, content=f"{sheet.text.lines().read()}\n\n".encode(), encoding="utf_8"
-    )
-    for row in replace(sheet, text=text).rows():
+def _checked_rows(sheet: Sheet) -> Iterator[list[str]]:
+    for row in sheet.rows():
         if len(row.cells) != sheet.width:
             _check_widths(sheet, [row])
         yield row.cells
-    if row.cells:
-        raise InputError(
-            f"{sheet.place}, {text.unit} {row.line}: a quotation mark is not closed; "
-            "save the table again as CSV"
-        )
 
 
 def _refuse_closing_row(sheet: Sheet, frame: Frame) -> None:

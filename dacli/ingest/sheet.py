@@ -71,7 +71,7 @@ def open_sheet(text: Text, label: str | None, known_names: Collection[str] = ())
 
 def _first_rows(text: Text) -> tuple[str, list[Row]]:
     delimiter = find_delimiter(text)
-    rows = first_rows(text, delimiter, _HEAD_ROWS)
+    rows = list(first_rows(text, delimiter, _HEAD_ROWS))
     _refuse_other_content(text, delimiter, rows)
     return delimiter, rows
 

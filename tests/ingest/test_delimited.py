@@ -50,6 +50,23 @@ def test_a_quotation_mark_left_open_in_the_last_column(write, read, rest):
         read(write("t.csv", HEAD + '1,red,"a' + rest))
 
 
+@pytest.mark.parametrize("before", [0, 3, 300])
+@pytest.mark.parametrize("after", [0, 20_000])
+def test_an_open_quotation_mark_is_named_wherever_it_stands(write, read, before, after):
+    text = "u,kind,label\n" + "1,red,a\n" * before + '1,red,"a\n' + "2,blue,b\n" * after
+    with pytest.raises(InputError, match=f"line {before + 2}: a quotation mark is not closed"):
+        read(write("t.csv", text))
+
+
+@pytest.mark.parametrize("place", [1, 250])
+@pytest.mark.parametrize("length", [200_000, 3_000_000])
+def test_a_very_long_cell_is_read(write, read, place, length):
+    notes = [f'"said ""{at}"""' for at in range(300)]
+    notes[place] = "w" * length
+    text = "u,note,label\n" + "".join(f"{2 * at},{note},a\n" for at, note in enumerate(notes))
+    assert_array_equal(read(write("t.csv", text)).domains[0].samples[:, 0], 2 * np.arange(300))
+
+
 def test_numbers_come_back_to_the_last_bit(write, read):
     x = np.random.default_rng(0).lognormal(0, 30, 500)
     text = "u,label\n" + "".join(f"{value!r},a\n" for value in x.tolist())
