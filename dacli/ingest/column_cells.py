@@ -1,5 +1,6 @@
 """One column of one table, and the numbers that it stands for."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +20,8 @@ from dacli.ingest.values import Coded
 
 _VALUES_AT_A_TIME = 1 << 17
 _TRUTH = {"true": 1.0, "false": 0.0, "": np.nan}
+# As C programs print it. Arrow's parser takes these too, where all other cells are plain numbers.
+_NOT_A_NUMBER = re.compile(r"[+-]?nan(\(\w*\))?", re.I)
 
 
 @dataclass(frozen=True)
@@ -115,7 +118,7 @@ def _numbers(cells: Cells, alternative: str) -> Array:
 
 
 def _number(text: str, decimal: str | None) -> float | None:
-    if not text:
+    if not text or _NOT_A_NUMBER.fullmatch(text):
         return np.nan
     return None if decimal is None and "," in text else number(text, decimal or ".")
 

@@ -67,6 +67,15 @@ def test_a_very_long_cell_is_read(write, read, place, length):
     assert_array_equal(read(write("t.csv", text)).domains[0].samples[:, 0], 2 * np.arange(300))
 
 
+@pytest.mark.parametrize("cell", ["NAN", "-nan", "-nan(ind)"])
+@pytest.mark.parametrize("place", [0, 2])
+def test_every_spelling_of_nan_is_missing_in_whichever_row(write, read, cell, place):
+    cells = ["1.5", "2.5", "4.5"]
+    cells[place] = cell
+    (domain,) = read(write("t.csv", "u,label\n" + "".join(f"{u},a\n" for u in cells))).domains
+    assert np.flatnonzero(np.isnan(domain.samples)).tolist() == [place]
+
+
 def test_numbers_come_back_to_the_last_bit(write, read):
     x = np.random.default_rng(0).lognormal(0, 30, 500)
     text = "u,label\n" + "".join(f"{value!r},a\n" for value in x.tolist())
