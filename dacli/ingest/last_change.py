@@ -8,8 +8,9 @@ from dacli.ingest.formats import has_picture_name
 
 
 def last_change(path: Path) -> float:
-    """Return when the file, or a folder or table below it, was last written; 0 if it is gone.
+    """Return when the file, or a folder or table below it, was last changed; 0 if it is gone.
 
+    A file that is unpacked or moved into place keeps its time of writing, but not `st_ctime`.
     A picture that is moved to another label's folder shows in the time of the folders.
     """
     times, paths = [0.0], [path]
@@ -17,5 +18,6 @@ def last_change(path: Path) -> float:
         paths += (Path(folder, name) for name in (".", *names) if not has_picture_name(name))
     for each in paths:
         with suppress(OSError):
-            times.append(each.stat().st_mtime)
+            found = each.stat()
+            times += found.st_mtime, found.st_ctime
     return max(times)

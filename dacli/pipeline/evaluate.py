@@ -104,7 +104,8 @@ def _estimated(workdir: Workdir, runs: list[RunEntry], notes: list[str]) -> list
 
 def _inputs_were_edited(workdir: Workdir) -> bool:
     dataset = require_dataset(workdir)
-    stored = min(last_change(workdir.path / each["labels"]) for each in dataset["domains"])
+    files = (workdir.path / each["labels"] for each in dataset["domains"])
+    stored = min((file.stat().st_mtime for file in files if file.exists()), default=0)
     if all(last_change(workdir.locate(each["path"])) < stored for each in dataset["inputs"]):
         return False
     from dacli.pipeline.inputs import survey_again

@@ -68,6 +68,14 @@ def test_evaluate_tells_when_the_labels_in_the_file_are_newer_than_its_own(dacli
     assert "have changed" not in dacli("evaluate").err
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not record when a file was moved")
+def test_evaluate_tells_when_an_older_file_took_the_place_of_an_input(dacli):
+    np.savez("corrected", X=np.load("b.npz")["X"], y=np.load("b.npz")["y"][::-1])
+    dacli(RUN)
+    Path("corrected.npz").replace("b.npz")
+    assert "the input files have changed" in dacli("evaluate").err
+
+
 def test_new_source_labels_outdate_a_run_but_new_target_labels_only_rescore_it(dacli):
     before = dacli(f"{RUN} --format json").json["runs"][1]["accuracy"]
     x, y = blobs(1, shift=1.5)
