@@ -48,7 +48,7 @@ def played(
 ) -> Networks:
     """Train the layers in place against a new discriminator, which at strength 0 only watches.
 
-    It can then be left out, which gives the same layers and no history.
+    It can then be left out, which leaves no history and changes the layers by rounding alone.
     """
     feature_map = networks.feature_map
     decay = _DISCRIMINATOR_DECAY + 1 / len(inputs.y)
