@@ -45,7 +45,7 @@ class Delimited:
             end -= 1
         is_quoted = content.find(b'"', start) >= 0
         # To Arrow, a quotation mark after a space is text, and each space is a delimiter.
-        if is_quoted and (delimiter == " " or content.find(b' "', start) >= 0):
+        if is_quoted and (delimiter == " " or _spaces_lead_a_quote(content, delimiter)):
             return None
         body: bytes | memoryview = memoryview(content)[start:end]
         if delimiter == " ":
@@ -117,6 +117,14 @@ class Delimited:
             # Spelled as they come from typed files.
             names = [name and name.capitalize() for name in names]
         return values.renamed(names)
+
+
+def _spaces_lead_a_quote(content: bytes, delimiter: str) -> bool:
+    """Those within a cell or at its end do no harm."""
+    starts = "\r\n\ufeff" + delimiter
+    # The bytes are turned round, since a pattern is quick only if it starts with fixed text.
+    pattern = rb'"  *(?:[%s]|\Z)' % re.escape(starts.encode())
+    return b' "' in content and re.search(pattern, content[::-1]) is not None
 
 
 def _cleaned(text: str) -> str:

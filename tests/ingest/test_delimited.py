@@ -21,6 +21,8 @@ HEAD = "u,kind,label\n" + "1.5,red,a\n2.5,blue,b\n" * 150
     ("delimiter", "row"),
     [
         (",", '7, "red", "a"'),
+        (",", '  "7",red,a'),
+        (",", '7,"red  ","a "'),
         (",", "7,red,a,,,"),
         (",", "7\0,red\0\0,a\0"),
         (",", "  \n7,red,a\n \n"),
@@ -74,6 +76,12 @@ def test_every_spelling_of_nan_is_missing_in_whichever_row(write, read, cell, pl
     cells[place] = cell
     (domain,) = read(write("t.csv", "u,label\n" + "".join(f"{u},a\n" for u in cells))).domains
     assert np.flatnonzero(np.isnan(domain.samples)).tolist() == [place]
+
+
+@pytest.mark.parametrize("encoding", ["utf_8", "utf_8_sig", "utf_16"])
+def test_spaces_before_the_very_first_quotation_mark(read, tmp_path, encoding):
+    (tmp_path / "t.csv").write_text('  "7",1.5,a\n3,2.5,b\n', encoding)
+    assert read("t.csv", label="last").domains[0].samples.tolist() == [[7, 1.5], [3, 2.5]]
 
 
 def test_numbers_come_back_to_the_last_bit(write, read):
