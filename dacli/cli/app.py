@@ -107,7 +107,7 @@ def _postpone_garbage_collection() -> None:
 def main() -> None:
     # dacli runs its own threads, so BLAS need not start a pool that would only spin.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    # Spinning OpenMP threads make boosting many times slower as soon as the machine is busy.
+    # Spinning OpenMP threads make a network many times slower as soon as the machine is busy.
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     # Results are UTF-8 wherever they are piped to, like the files that dacli writes.
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]

@@ -53,8 +53,8 @@ class Adapted:
     """The source's and the target's rows as the method came to see them. They may be lazy."""
     carry: Callable[[Array], Array] | None = None
     """Takes values of the source rows to those of the target rows that are coupled to them."""
-    curves: Callable[[], Mapping[str, Array]] = dict
-    """Gives accuracies in percent after each round of training, by what they measure."""
+    curves: Mapping[str, Array] = field(default_factory=dict)
+    """Accuracies in percent after each round of training, by what they measure."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,7 +14,7 @@ _CURVE = "curve."
 
 def account_arrays(solution: Solution) -> dict[str, Array]:
     adapted = solution.adapted
-    arrays = {_CURVE + title: values for title, values in adapted.curves().items()}
+    arrays = {_CURVE + title: values for title, values in adapted.curves.items()}
     if adapted.weights is not None:
         arrays["weights"] = adapted.weights
     return arrays | (solution.view.pack("view") if solution.view else {})

@@ -48,7 +48,7 @@ def repeated_account(workdir: Workdir, predictions: Predictions) -> Account:
     adapted, classes = solution.adapted, list(solution.classes)
     assert solution.view is not None
     return Account(
-        run["name"], classes, adapted.details, solution.view, adapted.weights, adapted.curves()
+        run["name"], classes, adapted.details, solution.view, adapted.weights, adapted.curves
     )
 
 

@@ -1,13 +1,10 @@
 """Alignment by gradient reversal."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
-from dacli.core.arrays import Array
 from dacli.core.errors import add_note
-from dacli.core.parallel import serial_blas
 from dacli.core.params import AUTO, param
 from dacli.core.progress import progress
 from dacli.methods.alignment.dann.inputs import Inputs
@@ -70,6 +67,8 @@ class Adversarial(Method):
 
         verdict = outcome.verdict
         _note_failures(verdict, unaligned.verdict)
+        last = verdict.source_accuracy, verdict.discriminator_accuracy
+        source_curve, discriminator_curve = np.transpose([*outcome.networks.history, last])
         return replace(
             self._answer(task, inputs, outcome.networks, outcome.route),
             details={
@@ -79,7 +78,7 @@ class Adversarial(Method):
                 "discriminator_accuracy_before": unaligned.verdict.discriminator_accuracy,
                 "domain_value": verdict.domain_value,
             },
-            curves=partial(_curves, search, outcome),
+            curves={"Source accuracy": source_curve, "Discriminator accuracy": discriminator_curve},
         )
 
     def _aligned(self, search: Search, unaligned: Outcome) -> Outcome:
@@ -106,15 +105,6 @@ class Adversarial(Method):
             chosen={key: value for key, value in taken.items() if getattr(self, key) == AUTO},
             aligned=(source_features, model.features(task.target)),
         )
-
-
-def _curves(search: Search, outcome: Outcome) -> dict[str, Array]:
-    """Repeat the training on the source with a discriminator watching, which only these need."""
-    with serial_blas():
-        start = search.source_networks(outcome.networks.feature_map.activation, watched=True)
-    last = outcome.verdict.source_accuracy, outcome.verdict.discriminator_accuracy
-    source, discriminator = np.transpose([*start.history, *outcome.networks.history, last])
-    return {"Source accuracy": source, "Discriminator accuracy": discriminator}
 
 
 def _note_failures(after: Verdict, before: Verdict) -> None:

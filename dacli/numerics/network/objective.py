@@ -1,7 +1,7 @@
 """The game of feature map, predictor and discriminator, and its gradients.
 
-A batch holds source rows and then, if there is a discriminator, equally many target rows. The
-discriminator gives the log odds of Q(z) = P(target | z).
+A batch holds source rows and then equally many target rows. The discriminator gives the log odds
+of Q(z) = P(target | z).
 """
 
 from collections.abc import Sequence
@@ -51,15 +51,14 @@ class Game:
         That of loss + strength V for the feature map and the predictor, and that of -V for the
         discriminator.
         """
-        count = len(batch[0]) // (2 if self.discriminator else 1)
+        count = len(batch[0]) // 2
         z = forward(self.feature_map, batch)
-        if self.discriminator:
-            misses = target_chance(forward(self.discriminator, z))
-            misses[:, count:] -= 1
-            slope_at_z = backward(self.discriminator, misses / count)
+        misses = target_chance(forward(self.discriminator, z))
+        misses[:, count:] -= 1
+        slope_at_z = backward(self.discriminator, misses / count)
         if not self.feature_map:
             return
-        slope = -strength * slope_at_z() if strength else np.zeros(z.shape, z.dtype)  # Reversed.
+        slope = -strength * slope_at_z() if strength else np.zeros_like(z)  # The reversal.
         if self.predictor:
             misses = _softmax(forward(self.predictor, z[:, :count])) - one_hot
             slope[:, :count] += backward(self.predictor, misses / count)()

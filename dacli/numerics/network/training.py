@@ -33,7 +33,7 @@ def train(
     half the steps shrink to nothing, so that the last batches leave no noise in the result.
     """
     adam = Adam(game.layers, momentum=0.5, optimism=2) if strength else Adam(game.layers, 0.9)
-    domains = (source, target) if game.discriminator else (source,)
+    domains = source, target
     rows = [each.folds.batches(steps, BATCH, random) for each in domains]
     for span in spans(steps, ROUND):
         halves = [each.take(own[span]) for each, own in zip(domains, rows, strict=True)]

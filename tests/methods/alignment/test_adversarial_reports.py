@@ -28,7 +28,7 @@ def task_of(x, y, target, _truth):
 
 def test_the_details_and_curves_show_the_alignment():
     adapted = run(MOONS)[1].adapted
-    details, curves = adapted.details, adapted.curves()
+    details, curves = adapted.details, adapted.curves
     assert details["source_accuracy"] > 98
     assert details["discriminator_accuracy_before"] > 70
     assert details["discriminator_accuracy"] == pytest.approx(50, abs=5)

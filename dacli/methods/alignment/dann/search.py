@@ -38,15 +38,14 @@ class Search:
     strength: float
     seed: int
 
-    def source_networks(self, activation: str, watched: bool = False) -> Networks:
+    def source_networks(self, activation: str) -> Networks:
         """Train on the source alone."""
         random = self._random(activation)
         if activation == "linear":
             layers = architecture.linear_network(self.inputs)
         else:
             layers = architecture.relu_network(self.inputs, self.hidden, random)
-        start = Networks(*layers, self.inputs.target)
-        return stages.played(start, self.inputs, self.steps, random, watched=watched)
+        return stages.played(Networks(*layers, self.inputs.target), self.inputs, self.steps, random)
 
     def best_source_networks(self) -> Networks:
         """Keep to the linear map unless ReLU units are better by a point, beyond doubt."""

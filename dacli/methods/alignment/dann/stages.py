@@ -39,27 +39,18 @@ class Networks:
 
 
 def played(
-    networks: Networks,
-    inputs: Inputs,
-    steps: int,
-    random: Generator,
-    strength: float = 0.0,
-    watched: bool = True,
+    networks: Networks, inputs: Inputs, steps: int, random: Generator, strength: float = 0.0
 ) -> Networks:
-    """Train the layers in place against a new discriminator, which at strength 0 only watches.
-
-    It can then be left out, which leaves no history and changes the layers by rounding alone.
-    """
+    """Train the layers in place against a new discriminator, which at strength 0 only watches."""
     feature_map = networks.feature_map
     decay = _DISCRIMINATOR_DECAY + 1 / len(inputs.y)
     discriminator = architecture.relu_discriminator(feature_map.values.shape[2], decay, random)
-    game = Game(discriminator if watched else [], [feature_map], [networks.predictor])
+    game = Game(discriminator, [feature_map], [networks.predictor])
     domains = inputs.source.split, networks.target.split
     history = list(networks.history)
     for _ in train(game, *domains, steps, random, inputs.one_hot, strength):
-        if watched:
-            log_odds = [forward([feature_map, *discriminator], each.held_out) for each in domains]
-            history.append((percent(networks.hits(inputs)), discriminator_accuracy(*log_odds)))
+        log_odds = [forward([feature_map, *discriminator], each.held_out) for each in domains]
+        history.append((percent(networks.hits(inputs)), discriminator_accuracy(*log_odds)))
     return replace(networks, history=tuple(history))
 
 
