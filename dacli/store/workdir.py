@@ -149,13 +149,15 @@ class Workdir:
         # Only the holder of the lock writes here, so these are left from a killed command.
         for leftover in self._half_written():
             leftover.unlink()
-        new = [self.path / file for file in self._unsaved if not (self.path / file).exists()]
+        new = [file for file in self._unsaved if not (self.path / file).exists()]
         try:
-            thread_map(self._write, list(self._unsaved))
+            # The new ones first, so that a disk without room for them leaves the others alone.
+            thread_map(self._write, new)
+            thread_map(self._write, [file for file in self._unsaved if file not in new])
             write_artifact(self.path / INDEX_FILE, _packed(index))
         except OSError:
             # The disk may be full, and nothing refers to them.
-            for path in filter(Path.exists, new):
+            for path in filter(Path.exists, map(self.path.joinpath, new)):
                 path.unlink()
             raise
         self._write_spare(index)

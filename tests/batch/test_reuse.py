@@ -9,6 +9,7 @@ import pytest
 
 from dacli.batch.seeds import without_seed
 from dacli.classifiers import CLASSIFIERS
+from dacli.classifiers.logistic import Logistic
 from dacli.methods import METHODS
 from dacli.pipeline.settings import ModelSettings
 from dacli.pipeline.solve import solve
@@ -67,8 +68,12 @@ def test_a_cell_without_randomness_runs_once_for_all_seeds(dacli, grid, jobs):
     assert [names.count(name) for name in ("none", "coral", "adversarial")] == [2, 2, 3]
 
 
-def test_a_source_model_with_randomness_passes_it_on(dacli, grid, jobs):
-    file = grid(tasks=ONE_TASK, methods="ot", classifiers="{boosting: {rounds: 2}}", seeds="[0, 1]")
+def test_a_source_model_with_randomness_passes_it_on(dacli, grid, jobs, monkeypatch):
+    fit = Logistic.fit
+    monkeypatch.setattr(
+        Logistic, "fit", lambda *call: np.random.default_rng(call[2]) and fit(*call)
+    )
+    file = grid(tasks=ONE_TASK, methods="ot", classifiers="logistic", seeds="[0, 1]")
     assert [c["used_seed"] for c in dacli("batch --format json", file).json["cells"]] == [True] * 2
 
 

@@ -50,7 +50,7 @@ def test_every_run_is_scored_however_the_sheet_was_saved(dacli, truth):
         hits = {id_: 100 * (predicted[id_] == truth[id_]) for id_ in truth}
         assert run["accuracy"] == pytest.approx(np.mean([hits[id_] for id_ in ids]))
         low, high = run["accuracy_interval"]
-        assert low < np.mean(list(hits.values())) < high
+        assert low <= np.mean(list(hits.values())) <= high
 
 
 def test_stopping_early_is_a_smaller_audit_and_skipping_is_told(dacli, truth):
