@@ -1,7 +1,7 @@
 """What a case is, and how it becomes a row of figures."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmarks.checks import Verdict
@@ -9,6 +9,8 @@ from benchmarks.measuring import Side, measure
 
 # Calls are repeated for about this many seconds: whole commands vary more than calls in Python.
 _COMMAND_BUDGET, _CALL_BUDGET = 2.0, 0.7
+# A first call can wait long for fresh memory, which would count against the slower side alone.
+_LEAST_COMPARED_CALLS = 3
 # A peer is never stopped before it shows that the target holds, with this margin.
 _MARGIN = 1.2
 
@@ -88,6 +90,8 @@ class Row:
 def compare(case: Case, setting: Setting) -> Row:
     def measured(side: Side, patience: float | None = None):
         budget = _CALL_BUDGET if side.warm_up else _COMMAND_BUDGET
+        if side.warm_up and case.peer:
+            side = replace(side, least_calls=_LEAST_COMPARED_CALLS)
         return measure(side, budget / setting.shrink, patience, setting.cpu)
 
     tenth = case.tenth and measured(case.tenth)

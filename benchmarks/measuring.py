@@ -42,6 +42,7 @@ class Side:
     """Turns the work's result into what is compared."""
     net_memory: bool = False
     """Count only what the work adds to the process."""
+    least_calls: int = 1
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def script(name: str, module: str, *arguments) -> Side:
 
 
 def measure(side: Side, budget: float, patience: float | None, cpu: bool) -> Measured:
-    """Return the best of the calls that start within `budget` seconds.
+    """Return the best of the calls that start within `budget` seconds, or of the least number.
 
     A first call that outlasts `patience` is stopped. With `cpu`, seconds are processor time.
     """
@@ -134,7 +135,7 @@ def _serve(side: Side, budget: float, cpu: bool, sender) -> None:
     megabytes = max(usage.ru_maxrss for usage in _usages()) / _KIB_PER_MB - held
     result = side.answer(result) if side.answer else result
     seconds = [first]
-    while sum(seconds) < budget and len(seconds) < _MOST_CALLS:
+    while len(seconds) < (_MOST_CALLS if sum(seconds) < budget else side.least_calls):
         # NumPy's and SciPy's threads can get in each other's way, so one thread is tried too.
         with _one_thread() if side.warm_up and len(seconds) % 2 else nullcontext():
             seconds.append(timed()[0])
