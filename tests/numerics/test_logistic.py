@@ -5,7 +5,7 @@ from scipy.optimize import minimize as scipy_minimize
 from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
-from dacli.core.parallel import use_jobs
+from dacli.core.parallel import serial_blas, use_jobs
 from dacli.numerics.descent import minimize
 from dacli.numerics.logistic import fit_class_scores, fit_log_odds
 
@@ -69,9 +69,10 @@ def test_models_fitted_together_are_those_fitted_alone():
 
 def test_threads_change_nothing():
     x, y = drawn(30_000, 60, 10, 0.3)
-    with use_jobs(1):
+    # BLAS is held to one thread, as in every run.
+    with serial_blas(), use_jobs(1):
         alone = chances(x, y)
-    with use_jobs(3):
+    with serial_blas(), use_jobs(3):
         assert_array_equal(chances(x, y), alone)
 
 
