@@ -88,7 +88,7 @@ class BatchedSolver:
                     part = solver.solve(own_tolls)
                 else:
                     part = solver.solve(own_tolls, relaxation and relaxation.of_rows(rows))
-                distances.append(part.distance)
+                distances.append(part.distance)  # Now, while its kernel is at hand.
                 if isinstance(solver, EntropicSolver):
                     solver.release(part)
                 sent[rows] += share * part.source_masses

@@ -1,6 +1,8 @@
 """A kernel with all its entries, kept within the range of float32."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 
@@ -160,8 +162,4 @@ class DenseEntries:
         return thread_stream(on_band, self._bands if self._kept is None else bands(self.shape))
 
     def _added_up(self, work: Callable[[slice, Array], Array]) -> Array:
-        parts = self._on_bands(work)
-        total = next(parts)
-        for part in parts:
-            total += part
-        return total
+        return reduce(iadd, self._on_bands(work))
